@@ -1,0 +1,1 @@
+"""Demand forecasting inside DuckDB that minimises money lost, not error."""

@@ -1,0 +1,28 @@
+"""The `csrl` command. Each command imports its work when it runs, so that `--help` answers at once."""
+
+import sys
+
+import typer
+
+from csrl_duck.errors import CsrlError
+
+app = typer.Typer(
+    help="Demand forecasts that minimise money lost, inside DuckDB.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _commands() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app()
+    except CsrlError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)

@@ -1,0 +1,18 @@
+"""The arguments and options that several commands share."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_CONFIG = Path("csrl.toml")
+
+ConfigFile = Annotated[Path, typer.Argument(metavar="[CONFIG]", help="The config file.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", metavar="SECTION.KEY=VALUE", help="Override a config value. Repeatable.")
+]
+AsOf = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Use no sales after this date.")
+]
+Workers = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]

@@ -1,0 +1,70 @@
+"""csrl.toml: its sections, and how a file and `--set` options become a checked config."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from csrl_duck.config.data import Data
+from csrl_duck.config.model import Backtest, Features, Model
+from csrl_duck.config.operations import Operations
+from csrl_duck.errors import InputError
+
+
+class Config(Operations, Data):
+    database: str = "warehouse.duckdb"
+    """The DuckDB file in which results land; created if missing."""
+    model: Model = Model()
+    features: Features = Features()
+    backtest: Backtest = Backtest()
+    folder: Path = Field(default_factory=Path.cwd, exclude=True)
+
+    def path(self, written: str) -> Path:
+        """A path from the config, which is relative to the config's folder."""
+        return self.folder / Path(written).expanduser()
+
+
+def load_config(file: Path, settings: Iterable[str] = ()) -> Config:
+    """Reads a config file and applies `section.key=value` settings over it."""
+    try:
+        values = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        raise InputError(f"{file} does not exist. `csrl init FILE` writes a config for your data.") from None
+    except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{file} cannot be read as TOML: {error}") from None
+    for setting in settings:
+        _apply(setting, values)
+    return parse_config(values, file.resolve().parent)
+
+
+def parse_config(values: Mapping[str, Any], folder: Path | None = None) -> Config:
+    try:
+        return Config.model_validate({**values, "folder": folder or Path.cwd()})
+    except ValidationError as error:
+        raise InputError(*map(_explain, error.errors())) from None
+
+
+def _apply(setting: str, values: dict[str, Any]) -> None:
+    name, equals, written = setting.partition("=")
+    if not equals:
+        raise InputError(f"--set {setting}: write it as section.key=value.")
+    *sections, key = name.strip().split(".")
+    for section in sections:
+        values = values.setdefault(section, {})
+        if not isinstance(values, dict):
+            raise InputError(f"--set {setting}: {section} is not a section.")
+    try:
+        values[key] = tomllib.loads(f"value = {written}")["value"]
+    except tomllib.TOMLDecodeError:
+        values[key] = written.strip()
+
+
+def _explain(problem: Any) -> str:
+    place = ".".join(map(str, problem["loc"])) or "config"
+    if problem["type"] == "missing":
+        return f"{place} is required."
+    if problem["type"] == "value_error":
+        return f"{place}: {problem['ctx']['error']}"
+    return f"{place} = {problem['input']!r}: {problem['msg'][0].lower()}{problem['msg'][1:]}."

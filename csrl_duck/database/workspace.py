@@ -1,0 +1,102 @@
+"""The scratch database in which a run works. All of the pipeline's SQL goes through here."""
+
+import logging
+import os
+import tempfile
+import threading
+from pathlib import PurePosixPath
+from typing import Any, Self
+
+import duckdb
+import pyarrow as pa
+
+from csrl_duck.database.templates import identifier, render
+from csrl_duck.progress import Progress
+
+log = logging.getLogger("csrl_duck.sql")
+
+# Work tables spill to disk beyond this, which is what bounds a run's memory.
+_MEMORY_MB, _MEMORY_MB_PER_WORKER = 1200, 300
+
+
+class Workspace:
+    """A private in-memory database, and the context that every template may use."""
+
+    def __init__(self, workers: int | None = None, progress: Progress | None = None) -> None:
+        self.workers = workers or _cores()
+        self.progress = progress or Progress()
+        self.context: dict[str, Any] = {}
+        self.rendered: dict[str, str] = {}
+        self.cancelled = threading.Event()
+        self.folder = tempfile.TemporaryDirectory(prefix="csrl-")
+        self.db = duckdb.connect(
+            config={
+                "threads": self.workers,
+                "memory_limit": f"{_MEMORY_MB + _MEMORY_MB_PER_WORKER * self.workers}MB",
+                "temp_directory": self.folder.name,
+                "autoinstall_known_extensions": False,
+            }
+        )
+        self.db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false; set python_enable_replacements = false")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+        self.folder.cleanup()
+
+    def create(self, template: str, table: str | None = None, /, **context: Any) -> None:
+        """Stores a template's SELECT as a table, by default the one that the file is named for."""
+        name = identifier(table or PurePosixPath(template).name)
+        self._run(template, context, f"create or replace table {name} as\n")
+
+    def append(self, template: str, table: str | None = None, /, **context: Any) -> None:
+        """Adds a template's rows to a table, creating it if need be."""
+        name = table or PurePosixPath(template).name
+        if self.has(name):
+            self._run(template, context, f"insert into {identifier(name)} by name\n")
+        else:
+            self.create(template, name, **context)
+
+    def execute(self, template: str, /, **context: Any) -> None:
+        self._run(template, context)
+
+    def rows(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
+        return self._run(template, context).fetchall()
+
+    def arrow(self, template: str, /, **context: Any) -> pa.Table:
+        return self._run(template, context).to_arrow_table()
+
+    def load(self, table: str, data: pa.Table) -> None:
+        """Stores Arrow data as a table."""
+        self.drop(table)
+        self.db.from_arrow(data).create(table)
+
+    def has(self, table: str) -> bool:
+        found = "from duckdb_tables() where database_name = current_database() and table_name = ?"
+        return bool(self.db.execute(found, [table]).fetchall())
+
+    def drop(self, *tables: str) -> None:
+        for table in tables:
+            self.db.execute(f"drop table if exists {identifier(table)}")
+
+    def cancel(self) -> None:
+        """Stops the work from another thread. UDFs poll the flag, since an interrupt does not reach them."""
+        self.cancelled.set()
+        self.db.interrupt()
+
+    def _run(self, template: str, context: dict[str, Any], prefix: str = "") -> duckdb.DuckDBPyConnection:
+        if self.cancelled.is_set():
+            raise KeyboardInterrupt
+        sql = self.rendered[template] = render(template, **(self.context | context))
+        log.debug("%s\n%s", template, sql)
+        try:
+            return self.db.execute(prefix + sql)
+        except duckdb.Error as error:
+            error.add_note(f"in step {template}")
+            raise
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

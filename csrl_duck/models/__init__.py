@@ -1,0 +1,1 @@
+"""Forecasting models. They know arrays and nothing of DuckDB."""

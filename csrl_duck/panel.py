@@ -1,0 +1,29 @@
+"""What staging found out about the data: the facts that later steps need besides its tables."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Frequency = Literal["day", "week", "month"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One of the user's columns: `name` as they know it, `column` as the work tables call it."""
+
+    name: str
+    column: str
+    type: str = "DOUBLE"
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The data as seen from one origin. Period 0 is the origin; periods 1 to `horizon` are forecast."""
+
+    keys: tuple[Field, ...]
+    known: tuple[Field, ...]
+    past: tuple[Field, ...]
+    attributes: tuple[Field, ...]
+    frequency: Frequency
+    origin: date
+    horizon: int
