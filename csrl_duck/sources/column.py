@@ -1,0 +1,15 @@
+"""What the pipeline asks of a source."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Role = Literal["key", "date", "number", "flag", "covariate", "text"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """`name` is the user's, `alias` the work table's, and `role` decides the type."""
+
+    name: str
+    alias: str
+    role: Role
