@@ -1,34 +1,212 @@
 """The sections that describe the user's data."""
 
-from pydantic import Field
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
 
 from csrl_duck.config.section import Names, Section
 from csrl_duck.config.source import Source
+from csrl_duck.errors import suggest
 from csrl_duck.panel import Frequency
+
+Rule = Literal["sum", "mean", "min", "max"]
+MAX_HORIZON = 1000
+MAX_COVARIATES = 200
+
+
+def given(source: Source) -> bool:
+    """Whether a section names a table."""
+    return bool(source.source or source.query)
+
+
+def _refuse_repeats(names: list[str]) -> None:
+    counts = Counter(name.strip().casefold() for name in names)
+    if repeated := [name for name, count in counts.items() if count > 1]:
+        raise ValueError(f"{', '.join(map(repr, repeated))} is named more than once. Give each column one role.")
 
 
 class Sales(Source):
-    item: Names
+    item: Names = Field(min_length=1)
+    """The column, or columns, that identify an item."""
     date: str
+    """The column of dates or timestamps."""
     demand: str
-    known: Names = ()
-    past: Names = ()
+    """The column of units sold. An empty value means unknown; a missing row means none."""
+    known: Names = Field(default=(), max_length=MAX_COVARIATES)
+    """Columns known ahead, such as price. Their future values are rows whose demand is empty."""
+    past: Names = Field(default=(), max_length=MAX_COVARIATES)
+    """Columns known only afterwards, such as visits."""
     available: str | None = None
+    """A column that is false when sales were capped by stock."""
+    aggregate: dict[str, Rule] = Field(default_factory=dict)
+    """How a column's rows in one period combine. By default `known` columns are averaged and `past` ones summed."""
+
+    @model_validator(mode="after")
+    def _columns_have_one_role(self) -> Self:
+        if not given(self):
+            raise ValueError("give `source`, a file or table, or `query`.")
+        _refuse_repeats([*self.item, self.date, self.demand, *self.known, *self.past])
+        return self
 
 
-class Items(Source):
-    attributes: Names = ()
+class Keyed(Source):
+    """A table whose rows belong to items."""
+
+    item: Names | dict[str, str] | None = None
+    """The key columns here: a list, or `{ name in sales = "name here" }`. By default, those that it shares with sales."""
+
+    def key_names(self, keys: tuple[str, ...]) -> dict[str, str] | None:
+        """For each of the sales keys that this table is said to have, its name here."""
+        if self.item is None:
+            return None
+        known = {key.strip().casefold(): key for key in keys}
+        written = self.item if isinstance(self.item, dict) else {name: name for name in self.item}
+        strangers = [name for name in written if name.strip().casefold() not in known]
+        if not strangers:
+            return {known[name.strip().casefold()]: here for name, here in written.items()}
+        if isinstance(self.item, tuple) and len(self.item) == len(keys):
+            # Keys that keep their name match by it, and the others in order.
+            kept = {known[name.strip().casefold()]: name for name in self.item if name not in strangers}
+            return kept | dict(zip((key for key in keys if key not in kept), strangers, strict=False))
+        raise ValueError(
+            f"{strangers[0]!r} is not in sales.item. {suggest(strangers[0], keys)} "
+            f'If it is a key under another name, write item = {{ {keys[-1]} = "{strangers[0]}" }}.'
+        )
+
+
+class Items(Keyed):
+    attributes: Names = Field(default=(), max_length=MAX_COVARIATES)
+    """Columns that describe an item, text or numeric. If there are none, several key columns serve instead."""
     cluster: str | None = None
+    """A column with your own grouping of items, used in place of clustering."""
+    launch: str | None = None
+    """A column with the date on which an item with no sales yet goes on sale."""
+
+    @model_validator(mode="after")
+    def _attributes_differ(self) -> Self:
+        _refuse_repeats(list(self.attributes))
+        return self
 
 
-class Costs(Source):
+# Each way of stating costs, as the terms that it needs.
+_WAYS = (
+    ("over", "under"),
+    ("service_level",),
+    ("price", "unit_cost"),
+    ("price", "unit_cost", "salvage"),
+    ("price", "unit_cost", "holding"),
+)
+
+
+class CostTerms(Section):
     over: float | str | None = None
+    """The cost of one unit too many. This and the terms below are each a number or a column."""
     under: float | str | None = None
+    """The cost of one unit too few."""
+    service_level: float | str | None = None
+    """In place of costs: the chance of not running out, such as 0.95."""
+    price: float | str | None = None
+    """In place of costs: the selling price. A unit too few costs `price - unit_cost`."""
+    unit_cost: float | str | None = None
+    """What you pay for a unit."""
+    salvage: float | str | None = None
+    """For goods that perish: what a leftover unit fetches, 0 if left out. One too many costs `unit_cost - salvage`."""
+    holding: float | str | None = None
+    """For goods that carry over: the cost of keeping a unit for one period, which is what one too many costs."""
+
+    @property
+    def terms(self) -> dict[str, float | str]:
+        return {name: value for name in CostTerms.model_fields if (value := getattr(self, name)) is not None}
+
+    @model_validator(mode="after")
+    def _terms_make_costs(self) -> Self:
+        if tuple(self.terms) not in _WAYS:
+            found = f", not {' with '.join(self.terms)}" if self.terms else ""
+            raise ValueError(
+                "give `over` and `under`; or `service_level`; or `price` and `unit_cost`, "
+                f"with `salvage` for goods that perish or `holding` for goods that carry over{found}."
+            )
+        numbers = {name: value for name, value in self.terms.items() if isinstance(value, float)}
+        if not 0 < numbers.get("service_level", 0.5) < 1:
+            raise ValueError(f"service_level is {self.service_level:g}, and must be between 0 and 1, such as 0.95.")
+        for name in ("over", "under", "price", "holding"):
+            if numbers.get(name, 1) <= 0:
+                raise ValueError(f"{name} is {numbers[name]:g}, and must be above 0.")
+        if self.unit_cost is not None and self.holding is None and self.salvage is None:
+            numbers["salvage"] = 0
+        for higher, lower in (("price", "unit_cost"), ("unit_cost", "salvage")):
+            if higher in numbers and lower in numbers and numbers[higher] <= numbers[lower]:
+                raise ValueError(f"{higher} ({numbers[higher]:g}) must be above {lower} ({numbers[lower]:g}).")
+        return self
+
+
+class Costs(CostTerms, Keyed):
+    by: Names = ()
+    """For costs per group: the columns that name the group, both here and in the items table."""
+    default: CostTerms | None = None
+    """Costs for the items that the table lacks, as numbers: `{ over = 1, under = 4 }` or `{ service_level = 0.9 }`."""
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """The terms that name a column."""
+        return {name: value for name, value in self.terms.items() if isinstance(value, str)}
+
+    @model_validator(mode="after")
+    def _table_is_used(self) -> Self:
+        if self.default and any(isinstance(value, str) for value in self.default.terms.values()):
+            raise ValueError("`default` takes numbers, not column names.")
+        if self.by and not given(self):
+            raise ValueError("`by` needs a `source` with a row for each group.")
+        if self.by and not self.columns:
+            raise ValueError("`by` has no effect when every cost is a number. Name the cost columns.")
+        return self
+
+
+class Plan(Keyed):
+    date: str | None = None
+    """The column of dates; by default it has the name that it has in sales."""
+    known: Names = Field(min_length=1, max_length=MAX_COVARIATES)
+    """The planned columns, such as price, promotion or event."""
+    missing: Literal["carry", "zero"] | dict[str, Literal["carry", "zero"]] = Field(default_factory=dict)
+    """What a date without a row means, for the table or per column: the last value holds, or there is nothing on."""
+
+    @model_validator(mode="after")
+    def _columns_are_known(self) -> Self:
+        if not given(self):
+            raise ValueError("give `source`, a file or table, or `query`.")
+        for name in self.missing if isinstance(self.missing, dict) else ():
+            if name not in self.known:
+                raise ValueError(f"`missing` names {name!r}, which is not in `known`. {suggest(name, self.known)}")
+        return self
+
+
+class Availability(Keyed):
+    date: str | None = None
+    """The column of dates; by default it has the name that it has in sales."""
+    available: str = "available"
+    """The column that is false when sales were capped by stock. In a wide sheet, the cells."""
+
+    @model_validator(mode="after")
+    def _has_a_table(self) -> Self:
+        if not given(self):
+            raise ValueError("give `source`, a file or table, or `query`.")
+        return self
 
 
 class Forecast(Section):
     frequency: Frequency | None = None
-    horizon: int = Field(ge=1)
+    """The length of a period; inferred from the dates if left out. Finer rows are summed."""
+    horizon: int = Field(ge=1, le=MAX_HORIZON)
+    """How many periods to forecast."""
+    week_start: Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"] = "monday"
+    """The day on which a week starts when daily rows are summed to weeks."""
+    country: str | None = None
+    """Whose public holidays to use: a country code, with a subdivision if need be, such as `US` or `DE-BY`."""
+
+
+def _listed(value: Any) -> Any:
+    return (value,) if isinstance(value, dict) else value
 
 
 class Data(Section):
@@ -37,4 +215,26 @@ class Data(Section):
     sales: Sales
     items: Items = Items()
     costs: Costs
+    plans: Annotated[tuple[Plan, ...], BeforeValidator(_listed)] = ()
+    availability: Availability | None = None
     forecast: Forecast
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        sales = self.sales
+        covariates = [*sales.known, *sales.past, *(name for plan in self.plans for name in plan.known)]
+        _refuse_repeats(covariates)
+        for name in sales.aggregate:
+            if name not in covariates:
+                cure = suggest(name, covariates) if covariates else "Remove it."
+                raise ValueError(f"sales.aggregate names {name!r}, which is not a known or past column. {cure}")
+        if sales.available and self.availability:
+            raise ValueError("stock flags are given twice. Keep either sales.available or [availability].")
+        tables = [("items", self.items), ("costs", self.costs), ("availability", self.availability)]
+        for section, table in [*tables, *(("plans", plan) for plan in self.plans)]:
+            try:
+                if table:
+                    table.key_names(sales.item)
+            except ValueError as error:
+                raise ValueError(f"{section}.item: {error}") from None
+        return self
