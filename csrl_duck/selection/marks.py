@@ -1,0 +1,23 @@
+"""What every selector is given and what it returns."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class SelectorSettings:
+    """A selector's name, Boruta's kind of shadow ("rotated" or "shuffled"), and the size of its forests."""
+
+    name: str = "boruta"
+    shadows: str = "rotated"
+    trees: int = 30
+    rounds: int = 20
+
+
+class Marks(NamedTuple):
+    """For each feature, whether it was selected and how much it matters."""
+
+    marked: np.ndarray
+    importance: np.ndarray
