@@ -13,10 +13,9 @@ import numpy as np
 from numba import njit
 
 from csrl_duck.selection.forest import grow_forest, inner
-from csrl_duck.selection.marks import Marks, SelectorSettings
+from csrl_duck.selection.marks import ALPHA, Marks, SelectorSettings
 from csrl_duck.selection.shadows import bin_column, copy, is_cyclic, rotate, shuffle
 
-ALPHA = 0.05
 _FEWEST_SHADOWS = 5
 _REJECTED, _PENDING, _CONFIRMED = -1, 0, 1
 

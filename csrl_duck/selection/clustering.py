@@ -21,6 +21,7 @@ CLUSTERINGS = {
     "mixture": "families:mixture",
 }
 _SAMPLE = 2000
+_PAIRS = 100_000_000
 
 
 def cluster(numeric: np.ndarray, codes: np.ndarray, method: str, clusters: int | None, seed: int) -> np.ndarray:
@@ -48,6 +49,8 @@ def cluster(numeric: np.ndarray, codes: np.ndarray, method: str, clusters: int |
     else:
         labels[sample] = resolve_name(f"{__package__}.{CLUSTERINGS[method]}")(points[sample], count, seed)
     placed = labels >= 0
+    if not placed.any():
+        return np.zeros(n, int)
     labels[placed] = number_by_appearance(labels[placed])
     if not placed.all():
         labels[~placed] = nearest(points[~placed], centres(points[placed], labels[placed]))
@@ -56,11 +59,17 @@ def cluster(numeric: np.ndarray, codes: np.ndarray, method: str, clusters: int |
 
 
 def assign(numeric: np.ndarray, codes: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """The labels, with each -1 replaced by the label of the most similar labelled item (0 if there is none)."""
+    """The labels, with each -1 replaced by the label of the most similar labelled item (0 if there is none).
+
+    Beyond 100 million pairs, only an even sample of the labelled items is searched, with one from every cluster.
+    """
     labels = np.array(labels)
     placed = labels >= 0
     if placed.all() or not placed.any():
         return np.maximum(labels, 0)
     points = embed(numeric, codes)
-    labels[~placed] = labels[placed][nearest(points[~placed], points[placed])]
+    known, unknown = np.flatnonzero(placed), np.flatnonzero(~placed)
+    stride = 1 + len(known) * len(unknown) // _PAIRS
+    known = np.union1d(known[::stride], known[np.unique(labels[known], return_index=True)[1]])
+    labels[unknown] = labels[known[nearest(points[unknown], points[known])]]
     return labels

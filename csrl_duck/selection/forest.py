@@ -9,8 +9,8 @@ import numpy as np
 from numba import njit
 
 from csrl_duck.selection.lanes import ones_from, peak, repeat
+from csrl_duck.selection.marks import DEPTH
 
-DEPTH = 5
 # With a standardised target, a smaller gain is rounding error.
 _LEAST_GAIN = 1e-7
 

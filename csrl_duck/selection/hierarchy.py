@@ -30,4 +30,5 @@ def choose_count(points: sparse.csr_array, items: int) -> int:
         return 1
     heights = _merges(points)[::-1, 2] + 1e-6
     counts = np.arange(max(2, min(fewest, most)), most + 1)
-    return int(counts[np.argmax(heights[counts - 2] / heights[counts - 1])])
+    # Even without groups the ratio of neighbouring heights shrinks as 1 / count, which would favour few clusters.
+    return int(counts[np.argmax(counts * np.log(heights[counts - 2] / heights[counts - 1]))])

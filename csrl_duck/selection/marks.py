@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+ALPHA = 0.05  # the significance level of every test
+DEPTH = 5  # of every tree
+
 
 @dataclass(frozen=True)
 class SelectorSettings:
