@@ -1,0 +1,103 @@
+"""An item's own model: members that see different features, and a rule that combines them.
+
+Forecasts are in the terms of `Examples.y`: multiply by the scale for units.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from csrl_duck.cost import Cost
+from csrl_duck.models.examples import Examples
+from csrl_duck.models.handling import HANDLINGS, predict_handled
+from csrl_duck.models.learners import Members, learner_named
+from csrl_duck.models.state import State, nest, part
+from csrl_duck.models.validation import out_of_sample
+
+
+@dataclass(frozen=True)
+class LearnerSettings:
+    learner: str = "network"
+    cost_handling: str = "native"
+    combine: str = "mean"
+
+
+def draw_members(
+    anchors: Sequence[int] | np.ndarray, others: Sequence[int] | np.ndarray, members: int, draws: int, seed: int
+) -> list[np.ndarray]:
+    """Each member's columns: every anchor, and draws with replacement from the others. A repeat counts once."""
+    size = (members, draws if len(others) else 0)
+    drawn = np.random.default_rng(seed).choice(np.asarray(others, dtype=np.intp), size).tolist()
+    return [np.array(list(dict.fromkeys([*anchors, *own])), dtype=np.intp) for own in drawn]
+
+
+def fit_ensemble(examples: Examples, members: Members, cost: Cost, settings: LearnerSettings, seed: int) -> State:
+    """A single model is an ensemble of one. There must be at least one row."""
+    state = _fit_members(examples, members, cost, settings, seed)
+    if settings.combine == "regression":
+        state |= nest("combiner", _fit_combiner(examples, members, cost, settings, seed))
+    return state
+
+
+def predict_members(
+    state: State, x: np.ndarray, scale: np.ndarray, cost: Cost, settings: LearnerSettings
+) -> np.ndarray:
+    """A column of forecasts for each member."""
+    inputs = _inputs(x, state["features"], scale, cost)
+    return np.maximum(predict_handled(learner_named(settings.learner), state, inputs), 0)
+
+
+def predict_ensemble(
+    state: State, x: np.ndarray, scale: np.ndarray, cost: Cost, settings: LearnerSettings
+) -> np.ndarray:
+    forecasts = predict_members(state, x, scale, cost, settings)
+    if settings.combine == "quantile":
+        over, under = cost.prices
+        return np.quantile(forecasts, under / (over + under), axis=1)
+    mean = forecasts.mean(axis=1)
+    if settings.combine == "regression":
+        correction = learner_named("linear").predict(part("combiner", state), forecasts.astype(np.float32))
+        return np.maximum(mean + correction[:, 0], 0)
+    return mean
+
+
+def decompose(
+    member_forecasts: np.ndarray, ensemble_forecast: np.ndarray, actual: np.ndarray, cost: Cost
+) -> tuple[float, float, float]:
+    """The members' mean cost, the ensemble's, and the ambiguity: what combining saved. All arguments are in units.
+
+    For squared error and a mean, the ambiguity is the members' mean squared distance from the ensemble.
+    """
+    member_cost = float(cost.value(member_forecasts, actual[:, None]).mean())
+    ensemble_cost = float(cost.value(ensemble_forecast, actual).mean())
+    return member_cost, ensemble_cost, member_cost - ensemble_cost
+
+
+def _fit_members(examples: Examples, members: Members, cost: Cost, settings: LearnerSettings, seed: int) -> State:
+    features = np.unique(np.concatenate(members)).astype(np.int32)
+    inputs = _inputs(examples.x, features, examples.scale, cost)
+    shared = np.arange(len(features), inputs.shape[1])
+    positions = [np.concatenate([features.searchsorted(own), shared]) for own in members]
+    fit = HANDLINGS[settings.cost_handling]
+    state = fit(learner_named(settings.learner), replace(examples, x=inputs), positions, cost, seed)
+    return state | {"features": features}
+
+
+def _inputs(x: np.ndarray, features: np.ndarray, scale: np.ndarray, cost: Cost) -> np.ndarray:
+    """The columns in use. Under some losses the best forecast depends on the size of a unit, so that is one more."""
+    inputs = x[:, features] if cost.scale_free else np.column_stack([x[:, features], np.log(scale)])
+    return np.ascontiguousarray(inputs, dtype=np.float32)
+
+
+def _fit_combiner(examples: Examples, members: Members, cost: Cost, settings: LearnerSettings, seed: int) -> State:
+    """Regresses what the members' mean missed on their forecasts, so that with little evidence it stays the mean."""
+
+    def forecast(seen: Examples, unseen: Examples) -> np.ndarray:
+        return predict_members(
+            _fit_members(seen, members, cost, settings, seed), unseen.x, unseen.scale, cost, settings
+        )
+
+    later, forecasts = out_of_sample(examples, forecast)
+    misses = replace(later, x=forecasts.astype(np.float32), y=later.y - forecasts.mean(axis=1))
+    return learner_named("linear").fit(misses, [np.arange(len(members))], cost, seed)

@@ -1,0 +1,25 @@
+"""A network of ReLUs beside a linear skip, trained on the cost by back-propagation."""
+
+import numpy as np
+
+from csrl_duck.cost import Cost
+from csrl_duck.models.examples import Examples
+from csrl_duck.models.learners import Members
+from csrl_duck.models.learners.descent import descend, forecast
+from csrl_duck.models.learners.inputs import moments, standardise
+from csrl_duck.models.learners.objective import Objective
+from csrl_duck.models.state import State
+
+_HIDDEN = 8
+# The L2 penalty is this over the number of periods: a belief, worth that many periods, that no feature matters.
+_PRIOR_PERIODS = 30
+
+
+def fit(examples: Examples, members: Members, cost: Cost, seed: int, hidden: int = _HIDDEN) -> State:
+    found = moments(examples.x)
+    scores, penalty = standardise(examples.x, found), _PRIOR_PERIODS / examples.periods
+    return descend(scores, members, Objective.of(examples, cost), hidden, penalty, seed) | {"moments": found}
+
+
+def predict(state: State, x: np.ndarray) -> np.ndarray:
+    return forecast(state, standardise(x, state["moments"]))
