@@ -1,11 +1,11 @@
 """Items as points, so that the distance between two says how unlike their attributes are.
 
 A text attribute adds 1 to the squared distance of items that differ in it. A quantity adds the square of their
-difference on a scale from 0 to 1. Being missing is a value like any other.
+difference on a scale from 0 to 1. A missing text is half as far from every other; a missing quantity is about average.
 
-Whole numbers may be ids or quantities, so they count as both. Equality counts as it does for text. Order counts
-fully if the distinct values are bunched or skewed, as weights and prices are; if they are spread evenly, as serial
-numbers are, it counts only as much as one shared value does, which for a near-unique id is next to nothing.
+Whole numbers may be ids or quantities, so they count as both. Equality counts as for text, as far as values repeat.
+Order counts fully if the distinct values are bunched or skewed, as weights and prices are; if they are spread evenly,
+as serial numbers are, it counts only as much as one shared value does, which for a near-unique id is next to nothing.
 """
 
 import numpy as np
@@ -26,18 +26,20 @@ def embed(numeric: np.ndarray, codes: np.ndarray) -> sparse.csr_array:
     blocks = [sparse.csr_array((len(numeric), 1))]
     for column in sorted(numeric.T, key=np.ndarray.tobytes):
         blocks += _number(column)
-    blocks += map(_category, sorted(map(number_by_appearance, codes.T), key=np.ndarray.tobytes))
+    renumbered = (np.where(column < 0, -1, number_by_appearance(column)) for column in codes.T)
+    blocks += map(_category, sorted(renumbered, key=np.ndarray.tobytes))
     return sparse.hstack(blocks, format="csr")
 
 
 def _category(levels: np.ndarray) -> sparse.csr_array:
-    items = np.arange(len(levels))
-    return sparse.csr_array((np.full(len(levels), np.sqrt(0.5)), (items, levels)))
+    items = np.flatnonzero(levels >= 0)
+    shape = (len(levels), levels.max(initial=0) + 1)
+    return sparse.csr_array((np.full(len(items), np.sqrt(0.5)), (items, levels[items])), shape)
 
 
 def _number(column: np.ndarray) -> list[sparse.csr_array]:
     known = ~np.isnan(column)
-    missing = _category(known.astype(int))
+    missing = _category(known.astype(int)) / 4
     values, inverse, counts = np.unique(column[known], return_inverse=True, return_counts=True)
     if len(values) < 2:
         return [missing]
@@ -53,9 +55,10 @@ def _number(column: np.ndarray) -> list[sparse.csr_array]:
     # Kolmogorov's distance from an even spread, less what a random draw of serial numbers would show.
     unevenness = np.abs(scaled - np.linspace(0, 1, len(values))).max() - 1.5 / np.sqrt(len(values))
     order = np.clip(max(5 * unevenness, np.sqrt(shares @ shares)), 0, 1)
-    levels = np.full(len(column), len(values))
+    levels = np.full(len(column), -1)
     levels[known] = inverse
-    return [_category(levels), sparse.csr_array(order * place[:, None])]
+    equality = np.sqrt(1 - len(values) / counts.sum())
+    return [missing, equality * _category(levels), sparse.csr_array(order * place[:, None])]
 
 
 def nearest(points: sparse.csr_array, others: sparse.csr_array) -> np.ndarray:
