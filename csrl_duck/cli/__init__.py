@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from csrl_duck.cli.publish import publish
+from csrl_duck.cli.run import run
 from csrl_duck.errors import CsrlError
 
 app = typer.Typer(
@@ -18,6 +20,10 @@ app = typer.Typer(
 @app.callback()
 def _commands() -> None:
     pass
+
+
+app.command()(run)
+app.command()(publish)
 
 
 def main() -> None:

@@ -1,8 +1,14 @@
 """The sections that govern a scheduled job."""
 
-from pydantic import Field
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
 
-from csrl_duck.config.section import Section
+from pydantic import Field, field_validator, model_validator
+
+from csrl_duck.config.section import Names, Section
+from csrl_duck.config.source import PostgresUrl
+from csrl_duck.errors import suggest
 
 
 class Job(Section):
@@ -19,7 +25,7 @@ class Guards(Section):
     max_drop: float = Field(default=0.5, ge=0, le=1)
     """A run stops if the sales have lost more than this share of the previous run's rows or items."""
     max_age_days: int | None = Field(default=None, ge=0)
-    """A run stops if its last period of sales ended more than this many days ago by the clock; no limit if left out."""
+    """A run stops if its last period of sales ended more than this many days before today (or `--as-of`)."""
 
 
 class History(Section):
@@ -36,12 +42,34 @@ class Publish(Section):
     """A folder that gets a new subfolder of CSV files for each run."""
     xlsx: str | None = None
     """A workbook with a sheet for each table that a planner reads, replaced after each run."""
-    postgres: str | None = None
+    postgres: PostgresUrl | None = None
     """A `postgresql://` URL, without the password, of a database that gets the results in one transaction."""
     postgres_schema: str = Field(default="csrl", min_length=1)
     """The PostgreSQL schema that gets the results."""
     keep_exports: int | None = Field(default=None, ge=2)
     """How many Parquet and CSV subfolders to keep; all if left out."""
+    tables: Names = ()
+    """The tables for every target but the snapshot. If left out: all, or for CSV and xlsx those that a planner reads."""
+
+    @property
+    def targets(self) -> dict[str, str]:
+        names = ("snapshot", "parquet", "csv", "xlsx", "postgres")
+        return {name: target for name in names if (target := getattr(self, name))}
+
+    @field_validator("tables")
+    @classmethod
+    def _tables_exist(cls, tables: tuple[str, ...]) -> tuple[str, ...]:
+        known = sorted(file.name.removesuffix(".toml") for file in (files("csrl_duck.sql") / "schema").iterdir())
+        for table in tables:
+            if table not in known:
+                raise ValueError(f"there is no table {table!r}. {suggest(table, known)}")
+        return tables
+
+    @model_validator(mode="after")
+    def _targets_differ(self) -> Self:
+        if len({Path(target) for target in self.targets.values()}) < len(self.targets):
+            raise ValueError("two targets are the same. Give each its own file or folder.")
+        return self
 
 
 class Operations(Section):

@@ -37,6 +37,22 @@ def attached(work: Workspace, config: Config, read_only: bool) -> Iterator[None]
 
 
 @contextmanager
+def transaction(work: Workspace, alias: str) -> Iterator[None]:
+    """All or nothing in an attached database, to which unqualified names refer meanwhile."""
+    work.db.execute(f"use {identifier(alias)}.main; begin")
+    try:
+        yield
+        work.db.execute("commit")
+    except BaseException:
+        with suppress(duckdb.Error):  # A commit that failed has rolled back already.
+            work.db.execute("rollback")
+        raise
+    finally:
+        with suppress(duckdb.FatalException):
+            work.db.execute("use memory.main")
+
+
+@contextmanager
 def new_database(work: Workspace, path: Path, alias: str) -> Iterator[None]:
     """Attaches a new file that DuckDB 1.4 can open, and renames it to `path` only once it is whole."""
     partial = path.with_name(f".{path.name}.partial")

@@ -1,0 +1,118 @@
+"""How the commands tell their progress on standard error: bars on a terminal, else plain lines or JSON."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from csrl_duck.errors import CsrlError
+from csrl_duck.progress import Progress
+
+_SECONDS_BETWEEN_COUNTS = 30
+
+
+class LogStyle(StrEnum):
+    auto = "auto"
+    plain = "plain"
+    json = "json"
+
+
+Log = Annotated[LogStyle, typer.Option(help="Progress on standard error. auto draws bars on a terminal.")]
+
+
+@contextmanager
+def show_progress(style: LogStyle = LogStyle.auto) -> Iterator[Progress]:
+    if style is LogStyle.json:
+        log = _JsonLines()
+        try:
+            yield log
+        except CsrlError as error:
+            log.write("error", str(error), exit_code=error.exit_code)
+            raise typer.Exit(error.exit_code) from None
+    elif style is LogStyle.auto and sys.stderr.isatty():
+        bars = _Bars()
+        with bars.display:
+            yield bars
+            bars.finish_step()
+    else:
+        yield _Lines()
+
+
+class _Lines(Progress):
+    def __init__(self) -> None:
+        self.name, self.done, self.told_at = "", 0, 0.0
+        self.total: int | None = None
+
+    def step(self, name: str, total: int | None = None) -> None:
+        self.name, self.total, self.done, self.told_at = name, total, 0, time.monotonic()
+        self.write("info", name)
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        if self.total and time.monotonic() - self.told_at > _SECONDS_BETWEEN_COUNTS:
+            self.told_at = time.monotonic()
+            self.write("info", f"{self.name}: {self.done:,} of {self.total:,}")
+
+    def info(self, message: str) -> None:
+        self.write("info", message)
+
+    def warn(self, message: str) -> None:
+        self.write("warning", message)
+
+    def write(self, level: str, message: str) -> None:
+        print(f"{_timestamp()} {level}: {message}", file=sys.stderr, flush=True)
+
+
+class _JsonLines(_Lines):
+    def write(self, level: str, message: str, **details: int) -> None:
+        record = {"time": _timestamp(), "level": level, "step": self.name, "message": message, **details}
+        print(json.dumps(record), file=sys.stderr, flush=True)
+
+
+class _Bars(Progress):
+    """One bar for the step in hand, which becomes a line when it is done."""
+
+    def __init__(self) -> None:
+        from rich import progress
+        from rich.console import Console
+
+        self.display = progress.Progress(
+            progress.SpinnerColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=Console(stderr=True, markup=False, emoji=False, highlight=False),
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+        )
+
+    def step(self, name: str, total: int | None = None) -> None:
+        self.finish_step()
+        self.display.add_task(name, total=total)
+
+    def advance(self, count: int) -> None:
+        for task in self.display.task_ids:
+            self.display.advance(task, count)
+
+    def info(self, message: str) -> None:
+        self.display.console.print(message)
+
+    def warn(self, message: str) -> None:
+        self.display.console.print(f"warning: {message}", style="yellow")
+
+    def finish_step(self) -> None:
+        for task in self.display.tasks:
+            self.display.remove_task(task.id)
+            self.display.console.print(f"{task.description} ({task.elapsed:.1f} s)", style="dim")
+
+
+def _timestamp() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"

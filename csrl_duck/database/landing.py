@@ -1,0 +1,73 @@
+"""Moves a run's results from the workspace into the user's database, in one transaction."""
+
+from dataclasses import replace
+
+from csrl_duck.config import Config
+from csrl_duck.database.catalog import per_run_tables
+from csrl_duck.database.migrations import migrate, stored_format
+from csrl_duck.database.runs import Run, add_run, read_runs
+from csrl_duck.database.views import define_views, refuse_clashes
+from csrl_duck.database.warehouse import attached, transaction
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Panel
+
+
+def earlier_runs(work: Workspace, config: Config) -> list[Run]:
+    """The recorded runs, the newest first. Refuses a database that could not take results, before any work is done."""
+    if not config.path(config.database).exists():
+        return []
+    with attached(work, config, read_only=True):
+        return read_runs(work, "warehouse") if _check(work) else []
+
+
+def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
+    """Stores the work tables that `run`'s command fills, and returns the run as it was recorded."""
+    arrived = [
+        table
+        for table in per_run_tables()
+        if table.command == run.command and table.work_table and work.has(table.work_table)
+    ]
+    with attached(work, config, read_only=False), transaction(work, "warehouse"):
+        _check(work)
+        migrate(work, "warehouse")
+        kept = [
+            each for each in read_runs(work, "warehouse") if (each.command, each.status) == (run.command, "finished")
+        ]
+        twins = [each for each in kept if each.fingerprint == run.fingerprint]
+        if twins and not run.is_current:
+            return add_run(work, replace(run, status="repeated"))
+
+        run = add_run(work, run)
+        work.execute("landing/item_keys", run=run, keys=panel.keys)
+        work.execute("landing/results", run=run, tables=arrived)
+        if run.is_live:
+            for template in ("actuals", "live_forecasts", "models"):
+                work.execute(f"landing/{template}", run=run)
+        _retire(work, twins, "repeated")
+        if limit := config.history.keep_runs:
+            older = [each for each in kept if each not in twins][limit - 1 :]
+            _retire(work, [each for each in older if run.is_current or not each.is_current], "expired")
+        define_views(work, "warehouse", with_history=True)
+        return run
+
+
+def record_failure(work: Workspace, config: Config, run: Run) -> None:
+    """Adds a run that landed nothing. A database that has no results yet is left as it is."""
+    if earlier_runs(work, config):
+        with attached(work, config, read_only=False), transaction(work, "warehouse"):
+            migrate(work, "warehouse")
+            add_run(work, run)
+
+
+def _check(work: Workspace) -> int:
+    version, kind = stored_format(work, "warehouse")
+    if kind == "snapshot":
+        raise InputError("database: it is a published snapshot, which runs replace. Name the warehouse instead.")
+    refuse_clashes(work, "warehouse")
+    return version
+
+
+def _retire(work: Workspace, runs: list[Run], status: str) -> None:
+    if runs:
+        work.execute("landing/retire", run_ids=[run.run_id for run in runs], status=status, tables=per_run_tables())

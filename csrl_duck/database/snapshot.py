@@ -1,0 +1,60 @@
+"""Database files that csrl makes whole and swaps in: the published snapshot, and a copy of the work tables."""
+
+import shutil
+from pathlib import Path
+
+import duckdb
+
+from csrl_duck.config import Config
+from csrl_duck.database.catalog import per_run_tables
+from csrl_duck.database.migrations import STORE, migrate, objects, stored_columns, stored_format
+from csrl_duck.database.templates import identifier, text
+from csrl_duck.database.views import define_views, own_views
+from csrl_duck.database.warehouse import attached, new_database, transaction
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+
+
+def write_snapshot(work: Workspace, config: Config, path: Path) -> None:
+    """Writes a new database whose schema `csrl` reads like the warehouse's."""
+    with new_database(work, path, "snapshot"), attached(work, config, read_only=True), transaction(work, "snapshot"):
+        migrate(work, "snapshot")
+        present = stored_columns(work, "warehouse")
+        names = {name for name, _ in present}
+        tables = [table for table in per_run_tables() if table.name in names]
+        work.execute("landing/snapshot", tables=tables, present=present)
+        define_views(work, "snapshot", with_history=False)
+
+
+def is_snapshot(work: Workspace, path: Path) -> bool:
+    """Whether csrl made this file, and nobody has added a table or view to it since."""
+    try:
+        return _holds_only_results(work, path)
+    except duckdb.Error:
+        # A reader that opened the file for writing locks it, but does not stop it from being copied.
+        copy = Path(work.folder.name) / "locked.duckdb"
+        shutil.copyfile(path, copy)
+        if (log := path.with_name(f"{path.name}.wal")).exists():
+            shutil.copyfile(log, copy.with_name(f"{copy.name}.wal"))
+        try:
+            return _holds_only_results(work, copy)
+        except duckdb.Error:
+            return False
+
+
+def _holds_only_results(work: Workspace, path: Path) -> bool:
+    work.db.execute(f"attach {text(str(path))} as existing (type duckdb, read_only)")
+    try:
+        others = objects(work, "existing").keys() - own_views(work, "existing")
+        return stored_format(work, "existing")[1] == "snapshot" and all(schema == STORE for schema, _ in others)
+    except InputError:
+        return False
+    finally:
+        work.db.execute("detach existing")
+
+
+def keep_work_tables(work: Workspace, path: Path) -> None:
+    found = work.db.execute("select table_name from duckdb_tables() where database_name = 'memory'").fetchall()
+    with new_database(work, path, "kept"):
+        for (table,) in found:
+            work.db.execute(f"create table kept.{identifier(table)} as from memory.main.{identifier(table)}")

@@ -1,0 +1,32 @@
+"""Loads the current run's clusters, selections and models for `--refresh`. They are data; none of it is code."""
+
+from csrl_duck.config import Config
+from csrl_duck.database.catalog import declared
+from csrl_duck.database.migrations import migrations, stored_columns, stored_format
+from csrl_duck.database.runs import Run
+from csrl_duck.database.warehouse import attached
+from csrl_duck.database.workspace import Workspace
+
+_MODEL = {"fitted_on": "date", "fingerprint": "varchar", "model": "blob"}
+_MODELS = {"item_models": {"cluster": "integer", **_MODEL}, "shared_models": {"name": "varchar", **_MODEL}}
+_PER_RUN = ("selected_features", "decompositions")
+
+
+def load_stored_models(work: Workspace, config: Config, run: Run, previous: Run | None) -> None:
+    """Creates the `stored_*` work tables. They are empty if nothing that is stored may be used."""
+    tables = _MODELS | {name: {column.name: column.type for column in declared()[name].columns} for name in _PER_RUN}
+    # Models from a later origin have seen sales that this run must not.
+    if previous and previous.grain == run.grain and previous.origin and run.origin and previous.origin <= run.origin:
+        with attached(work, config, read_only=True):
+            needed = {(name, column) for name, columns in tables.items() for column in columns}
+            if stored_format(work, "warehouse")[0] == len(migrations()) and needed <= stored_columns(work, "warehouse"):
+                for name, columns in tables.items():
+                    shape = {"per_item": name != "shared_models", "per_run": name in _PER_RUN}
+                    work.create(
+                        "landing/stored_rows", f"stored_{name}", table=name, columns=columns, run=previous, **shape
+                    )
+                return
+    work.progress.info("No stored models suit this data and origin, so all are fitted afresh.")
+    for name, columns in tables.items():
+        item = {} if name == "shared_models" else {"item": "integer"}
+        work.create("landing/no_rows", f"stored_{name}", columns=item | columns)

@@ -1,0 +1,169 @@
+"""A job: one command's way from the lock on the database to published results. It lands whole or not at all."""
+
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from csrl_duck.config import Config
+from csrl_duck.database import landing
+from csrl_duck.database.lock import sole_job
+from csrl_duck.database.runs import Run, current
+from csrl_duck.database.snapshot import keep_work_tables
+from csrl_duck.database.stored_models import load_stored_models
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import BusyError, CsrlError, InputError
+from csrl_duck.panel import Panel
+from csrl_duck.pipeline import guards
+from csrl_duck.pipeline.forecasting import forecast
+from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.progress import Progress
+from csrl_duck.publish import publish
+
+# A failure is recorded where possible, but its message should not be held up for long.
+_RECORD_WAIT_SECONDS = 2
+
+
+@dataclass
+class Job:
+    work: Workspace
+    config: Config
+    run: Run
+    earlier: list[Run]
+    """The runs recorded before this one, the newest first."""
+    landed: bool = False
+
+    def land(self, panel: Panel, displace: bool = True) -> Run:
+        """Stores the work tables that this command fills. Unless they `displace` the current ones, only as history."""
+        self.work.progress.step("Storing results")
+        live = displace and self.run.command == "run"
+        run = replace(self.run.with_input(self.work, panel), is_current=displace, is_live=live)
+        self.run, self.landed = landing.land(self.work, self.config, panel, run), True
+        return self.run
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What `run` did."""
+
+    run: Run
+    items: int
+    units: float
+    warnings: int
+
+
+def run(
+    config: Config,
+    as_of: date | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    refresh: bool = False,
+    force: bool = False,
+    keep_work: Path | None = None,
+    frames: Mapping[str, pa.Table] | None = None,
+) -> Outcome:
+    """Forecasts, stores the results and publishes them. `force` overrides the guards."""
+    with open_job("run", config, workers, progress, refresh, keep_work) as job:
+        work, previous = job.work, current(job.earlier, "run")
+        panel = stage(work, config, read_inputs(work, config, frames), as_of)
+        job.run = job.run.with_input(work, panel)
+        backfill = guards.is_backfill(job.run, previous, as_of)
+        if not backfill:
+            guards.check(work, config.guards, job.run, previous, as_of or date.today(), force)
+        if refresh:
+            load_stored_models(work, config, job.run, previous)
+        forecast(work, config, panel, stored=refresh)
+        [summary] = work.rows("landing/summary")
+        return Outcome(job.land(panel, displace=not backfill), *summary)
+
+
+def republish(config: Config, progress: Progress | None = None) -> None:
+    """Publishes the stored results again, with no refit."""
+    if not config.publish.targets:
+        raise InputError('publish: no target is set. Add one, such as snapshot = "bi.duckdb" under [publish].')
+    with open_job("publish", config, progress=progress) as job:
+        if not job.earlier:
+            raise InputError(f"database: {config.path(config.database)} holds no results yet. Run `csrl run` first.")
+        publish(job.work, config, job.earlier)
+
+
+@contextmanager
+def open_job(
+    command: str,
+    config: Config,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    refresh: bool = False,
+    keep_work: Path | None = None,
+) -> Iterator[Job]:
+    """Gives the block a workspace, as the only job on its database.
+
+    What the block lands with `Job.land` is published when it ends; a failure is recorded in `csrl.runs`.
+    """
+    progress = progress or Progress()
+    if keep_work and (keep_work.exists() or keep_work.resolve() == config.path(config.database).resolve()):
+        raise InputError(f"--keep-work: {keep_work} is taken. Name a new file.")
+    with sole_job(config, progress):
+        begun = Run.begin(command, config, refresh)
+        job = None
+        try:
+            with Workspace(workers, progress) as work, _stoppable(work), _storage_errors():
+                job = Job(work, config, begun, landing.earlier_runs(work, config))
+                try:
+                    yield job
+                finally:
+                    if keep_work and not work.cancelled.is_set():
+                        keep_work_tables(work, keep_work)
+                if job.landed and config.publish.targets:
+                    publish(work, config, landing.earlier_runs(work, config))
+        except BaseException as failure:
+            if job and not isinstance(failure, BusyError):
+                _record(config, Run.begin("publish", config) if job.landed else job.run, failure)
+            raise
+
+
+def _record(config: Config, run: Run, failure: BaseException) -> None:
+    status = "interrupted" if isinstance(failure, KeyboardInterrupt) else "failed"
+    error = str(failure) if isinstance(failure, CsrlError) else repr(failure)
+    brief = config.model_copy(update={"job": config.job.model_copy(update={"wait_seconds": _RECORD_WAIT_SECONDS})})
+    # The job's own workspace may be cancelled or broken; and whatever stopped the job may stop this too.
+    with suppress(CsrlError, OSError, duckdb.Error), Workspace(1) as work:
+        landing.record_failure(work, brief, replace(run, status=status, error=error))
+
+
+@contextmanager
+def _stoppable(work: Workspace) -> Iterator[None]:
+    """Makes Ctrl-C and a scheduler's SIGTERM stop the UDFs too, and end as KeyboardInterrupt."""
+
+    def stop(*_: object) -> None:
+        work.cancelled.set()
+        raise KeyboardInterrupt
+
+    signals = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, stop) for number in signals}
+    try:
+        yield
+    except Exception:
+        if work.cancelled.is_set():  # DuckDB reports an interrupt as an error of its own.
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _storage_errors() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+        raise CsrlError(
+            f"A file could not be read or written: {error}\n"
+            "No results are half written. Check the free disk space and permissions, and run again."
+        ) from error

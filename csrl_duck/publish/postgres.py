@@ -1,0 +1,77 @@
+"""Publishes to PostgreSQL in one transaction. Tables are emptied and refilled, so users' views and grants last."""
+
+from typing import Any
+
+from csrl_duck.database.catalog import Table
+from csrl_duck.database.postgres import connect, reason
+from csrl_duck.database.templates import render
+from csrl_duck.errors import CsrlError
+from csrl_duck.publish.edition import Edition
+
+# Ends the comment of each table that csrl made; no other table is ever changed.
+_MARK = " (Published by csrl.)"
+_LONGEST_NAME_BYTES = 63
+_INTEGERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER")
+# PostgreSQL's name for each type that is sent. The driver does not check that they agree, and would store rubbish.
+_TYPES = {
+    "BIGINT": "bigint",
+    "BOOLEAN": "boolean",
+    "DATE": "date",
+    "DOUBLE": "double precision",
+    "DOUBLE[]": "double precision[]",
+    "TIMESTAMP": "timestamp without time zone",
+    "VARCHAR": "text",
+}
+
+
+def write(edition: Edition, target: str) -> None:
+    schema = edition.config.publish.postgres_schema
+    with connect(target) as connection, connection.cursor() as cursor:
+        try:
+            _publish(edition, cursor, schema)
+            connection.commit()
+        except connection.Error as error:
+            raise CsrlError(f"PostgreSQL kept the earlier results, and said: {reason(error)}") from None
+
+
+def _publish(edition: Edition, cursor: Any, schema: str) -> None:
+    wait = max(1, round(edition.config.job.wait_seconds * 1000))
+    _execute(cursor, "postgres_begin", schema=schema, wait_milliseconds=wait)
+    cursor.execute(render("publish/postgres_columns", schema=schema))
+    present: dict[str, dict[str, str]] = {}
+    ours = set()
+    for table, comment, column, type_ in cursor.fetchall():
+        present.setdefault(table, {})[column] = type_
+        if comment.endswith(_MARK):
+            ours.add(table)
+    if clashes := sorted({table.name for table in edition.tables()} & (present.keys() - ours)):
+        raise CsrlError(
+            f"schema {schema} has {', '.join(clashes)}, which csrl did not make and will not replace. "
+            "Set publish.postgres_schema to another schema."
+        )
+    # A table that is no longer published is emptied too, or it would show another run than the rest.
+    _execute(cursor, "postgres_empty", schema=schema, create=not present, tables=sorted(ours))
+    for table in edition.tables():
+        _fill(edition, cursor, schema, table, present.get(table.name, {}))
+
+
+def _fill(edition: Edition, cursor: Any, schema: str, table: Table, present: dict[str, str]) -> None:
+    described = edition.columns(table)
+    if long := [name for name, _, _ in described if len(name.encode()) > _LONGEST_NAME_BYTES]:
+        raise CsrlError(f"PostgreSQL would cut short the column name {long[0]!r}. Rename it in the sales.")
+    types = {name: _sent_as(type_, present.get(name)) for name, type_, _ in described}
+    columns = [(name, _TYPES[types[name]], comment) for name, _, comment in described]
+    shape = {"columns": columns, "present": present, "comment": table.comment + _MARK}
+    _execute(cursor, "postgres_table", schema=schema, table=table.name, **shape)
+    rows = edition.work.db.execute(render("publish/typed_rows", table=table.name, types=types, ordered=False))
+    cursor.adbc_ingest(table.name, rows.to_arrow_reader(100_000), mode="append", db_schema_name=schema)
+
+
+def _sent_as(type_: str, present: str | None) -> str:
+    """Text can hold any key, so a column that is text stays so: changing its type fails under a user's view."""
+    type_ = "BIGINT" if type_ in _INTEGERS else type_
+    return type_ if type_ in _TYPES and present != "text" else "VARCHAR"
+
+
+def _execute(cursor: Any, template: str, **context: Any) -> None:
+    cursor.executescript(render(f"publish/{template}", **context))

@@ -1,0 +1,2 @@
+-- One row per run.
+from csrl_store.runs
