@@ -41,6 +41,8 @@ class Source(Section):
     """The zone, such as `Europe/London`, in whose days timestamps with an offset are counted."""
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     """The order of day, month and year; needed only if every date, like 01/02/2024, fits several."""
+    date_format: str | None = None
+    """For unusual dates, their `strptime` pattern, such as `%G%V` for a year and an ISO week."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark; needed only if every number, like 1,234, fits both."""
     delimiter: str | None = Field(default=None, min_length=1, max_length=1)

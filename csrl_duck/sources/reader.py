@@ -1,24 +1,35 @@
 """The one way in for users' data."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self
 
-import duckdb
 import pyarrow as pa
 
 from csrl_duck.config import Config
 from csrl_duck.config.source import Source
-from csrl_duck.database.templates import identifier, text
 from csrl_duck.database.workspace import Workspace
-from csrl_duck.errors import InputError, suggest
+from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
+from csrl_duck.sources import spellings
+from csrl_duck.sources.casts import Caster
 from csrl_duck.sources.column import Column
+from csrl_duck.sources.databases import database_table, frame_table
+from csrl_duck.sources.files import file_tables, names_files
+from csrl_duck.sources.findings import Findings
+from csrl_duck.sources.gather import cell_types, gather
+from csrl_duck.sources.header import check_width
+from csrl_duck.sources.layout import locate
+from csrl_duck.sources.postgres import fetch
+from csrl_duck.sources.table import Table, fold
 
-_TYPES = {"date": "DATE", "number": "DOUBLE", "flag": "BOOLEAN", "text": "VARCHAR"}
+_SCRATCH = ("source_grid", "source_rows", "source_next", "source_cells")
+_MAX_PROBLEMS = 50
 
 
 class Reader:
+    """Reads sources into work tables. A `source` that names one of `frames` reads that frame."""
+
     def __init__(self, work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> None:
         self.work, self.config, self.frames = work, config, frames or {}
 
@@ -26,41 +37,79 @@ class Reader:
         return self
 
     def __exit__(self, *_: object) -> None:
-        pass
+        self.work.drop(*_SCRATCH)
 
     def columns(self, source: Source) -> list[str]:
-        with self._open(source) as rows:
-            return rows.columns
+        """The names in the source's header; for a glob, in its first file's."""
+        with self._open(source, None) as tables:
+            return [name for name in next(iter(tables)).header if name]
 
     def read(self, source: Source, columns: Sequence[Column], table: str, section: str) -> list[Field]:
-        with self._open(source) as rows:
-            found = {n.strip().casefold(): (n, str(t)) for n, t in zip(rows.columns, rows.types, strict=True)}
-            if missing := [c.name for c in columns if c.name.strip().casefold() not in found]:
-                raise InputError(*(f"[{section}] has no column {n!r}. {suggest(n, rows.columns)}" for n in missing))
-            fields, casts = [], []
-            for column in columns:
-                name, own = found[column.name.strip().casefold()]
-                kind = _TYPES.get(column.role, own)
-                if column.role == "covariate":
-                    kind = "VARCHAR" if own == "VARCHAR" else "DOUBLE"
-                fields.append(Field(column.name, column.alias, kind))
-                value = f"{identifier(name)}::{kind}"
-                value = f"nullif({value}, 'nan')" if kind == "DOUBLE" else value
-                casts.append(f"{value} as {identifier(column.alias)}")
-            data = rows.select(", ".join(casts)).to_arrow_table()
-        self.work.load(table, data)
-        return fields
+        """Creates `table` with the columns under their aliases, and notes what was assumed in `source_checks`."""
+        findings = Findings(self.work, section)
+        required = self._required(columns, section)
+        self.work.drop(*_SCRATCH)
+        try:
+            dialects = self._gather(source, columns, required, findings)
+            if self.work.has("source_cells"):
+                caster, types = Caster(self.work, source, dialects, findings), cell_types(self.work)
+                casts = [caster.cast(c, types[f"_{c.alias}"], c.alias in required) for c in columns]
+            if problems := findings.problems:
+                more = [f"{len(problems) - _MAX_PROBLEMS} more problems are not shown."] * (
+                    len(problems) > _MAX_PROBLEMS
+                )
+                raise InputError(*(f"[{section}] {problem}" for problem in problems[:_MAX_PROBLEMS] + more))
+            self.work.create("sources/cast_rows", table, casts=casts, words=spellings)
+        finally:
+            self.work.drop(*_SCRATCH, *(f"source_readings_{column.alias}" for column in columns))
+        return [Field(cast.column.name, cast.column.alias, cast.type) for cast in casts]
+
+    def _required(self, columns: Sequence[Column], section: str) -> set[str]:
+        """Every row needs its keys and date, but an item may lack a launch date or a cost group."""
+        optional = (self.config.items.launch, *self.config.costs.by) if section == "items" else ()
+        return {column.alias for column in columns if column.role in ("key", "date") and column.name not in optional}
+
+    def _gather(self, source: Source, columns: Sequence[Column], required: set[str], findings: Findings) -> list[str]:
+        """Fills `source_cells`, going on past a file that is at fault, and returns each file's dialect."""
+        dialects = []
+        try:
+            with self._open(source, columns) as tables:
+                for table in tables:
+                    findings.places.append(table.place)
+                    dialects.append(table.dialect)
+                    try:
+                        check_width(table.place, len(table.header))
+                        if not table.header:
+                            raise InputError(f"{table.place} is empty.")
+                        layout = locate(self.work, table, source, columns)
+                        gather(self.work, table, layout, columns, required, source.timezone, findings)
+                    except InputError as error:
+                        findings.problems += error.problems
+        except InputError as error:
+            findings.problems += error.problems
+        return dialects
 
     @contextmanager
-    def _open(self, source: Source) -> Iterator[duckdb.DuckDBPyRelation]:
-        db, name = self.work.db, source.source or ""
-        if name in self.frames:
-            yield db.from_arrow(self.frames[name])
-        elif name.endswith((".parquet", ".csv")):
-            yield db.sql(f"from {text(str(self.config.path(name)))}")
+    def _open(self, source: Source, columns: Sequence[Column] | None) -> Iterator[Iterable[Table]]:
+        name = source.source or ""
+        if not name and not source.query:
+            raise InputError("give `source`, a file or table, or `query`.")
+        if source.postgres:
+            place = f"PostgreSQL table {name}" if name else "the PostgreSQL query"
+            opened = frame_table(self.work, place, fetch(source, place, columns))
+        elif name in self.frames:
+            opened = frame_table(self.work, name, self.frames[name])
+        elif name and names_files(name, self.config.folder):
+            yield file_tables(self.work, source, self.config.folder, self._mentioned(source))
+            return
         else:
-            from csrl_duck.database.warehouse import attached
+            opened = database_table(self.work, self.config, source)
+        with opened as table:
+            yield [table]
 
-            with attached(self.work, self.config, read_only=True), db.cursor() as cursor:
-                cursor.execute(f"use warehouse; set file_search_path = {text(str(self.config.folder))}")
-                yield cursor.sql(source.query or "from " + ".".join(map(identifier, name.split("."))))
+    def _mentioned(self, source: Source) -> frozenset[str]:
+        """The names that the config gives this source's columns, by which its header row and sheet are known."""
+        names = [*self.config.sales.item, self.config.sales.date]
+        for value in source.model_dump(exclude=set(Source.model_fields)).values():
+            names += value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else [value]
+        return frozenset(fold(name) for name in names if isinstance(name, str))

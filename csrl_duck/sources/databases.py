@@ -1,0 +1,114 @@
+"""Tables, views and queries in the user's DuckDB file, and frames."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+
+import duckdb
+import pyarrow as pa
+
+from csrl_duck.config import Config
+from csrl_duck.config.source import Source
+from csrl_duck.database.templates import identifier, text
+from csrl_duck.database.warehouse import attached
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError, suggest
+from csrl_duck.sources.table import Typed, fold
+
+_TAKEN_NAMES = ("warehouse", "memory", "main", "temp", "system")
+
+
+def describe(work: Workspace, place: str, select: str) -> Typed:
+    try:
+        rows = work.db.sql(select)
+        return Typed(place, rows.columns, [str(kind) for kind in rows.types], select)
+    except duckdb.Error as error:
+        raise unreadable(place, error) from None
+
+
+def unreadable(place: str, error: Exception) -> InputError:
+    return InputError(f"{place} cannot be read: {str(error).split('LINE ')[0].strip()}")
+
+
+@contextmanager
+def frame_table(work: Workspace, place: str, frame: pa.Table) -> Iterator[Typed]:
+    # DuckDB renames columns whose names differ only by case, which would hide that they clash.
+    work.db.register("source_frame", frame)
+    try:
+        table = describe(work, place, "from source_frame")
+        yield Typed(place, frame.column_names, table.types, table.select)
+    finally:
+        work.db.unregister("source_frame")
+
+
+@contextmanager
+def database_table(work: Workspace, config: Config, source: Source) -> Iterator[Typed]:
+    """The rows of a table or query. The database is held until the block ends."""
+    path = config.path(config.database)
+    with ExitStack() as stack:
+        if path.exists():
+            stack.enter_context(attached(work, config, read_only=True))
+        elif source.query:
+            stack.enter_context(_empty_database(work, "warehouse"))
+        else:
+            raise InputError(f"{source.source!r} is not a file, and the database {path} does not exist.")
+        tables = work.rows("sources/user_tables")
+        select = _one_select(source.query) if source.query else _whole_table(source.source or "", tables, config)
+        if path.stem.lower() not in (*_TAKEN_NAMES, *(schema.lower() for schema, _ in tables)):
+            # Users know their database by its file's name, and their queries and views may spell that out.
+            stack.enter_context(_empty_database(work, path.stem))
+            for schema, table in work.rows("sources/spelt_out_tables", name=path.stem, select=select):
+                # A broken view matters only if the query uses it, and then that fails.
+                with suppress(duckdb.Error):
+                    work.execute("sources/own_name", name=path.stem, schema=schema, table=table)
+        scope = partial(_as_the_user, work, config, source)
+        with scope():
+            rows = describe(work, "the query" if source.query else f"table {source.source}", select)
+        yield replace(rows, scope=scope)
+
+
+@contextmanager
+def _as_the_user(work: Workspace, config: Config, source: Source) -> Iterator[None]:
+    """Names and paths resolve as in the user's own session. DuckDB looks in the working folder before any other."""
+    work.db.execute(f"use warehouse; set TimeZone = {text(source.timezone)}")
+    try:
+        with chdir(config.folder):
+            yield
+    finally:
+        work.db.execute("use memory; set TimeZone = 'UTC'")
+
+
+@contextmanager
+def _empty_database(work: Workspace, name: str) -> Iterator[None]:
+    work.db.execute(f"attach ':memory:' as {identifier(name)}")
+    try:
+        yield
+    finally:
+        work.db.execute(f"detach {identifier(name)}")
+
+
+def _one_select(query: str) -> str:
+    try:
+        statements = duckdb.extract_statements(query)
+    except duckdb.Error as error:
+        raise unreadable("the query", error) from None
+    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+        raise InputError("`query` must be a single SELECT.")
+    return without_semicolon(query)
+
+
+def without_semicolon(query: str) -> str:
+    return re.sub(r";(\s|;|--[^\n']*)*\Z", "", query)
+
+
+def _whole_table(written: str, tables: list[tuple[str, str]], config: Config) -> str:
+    own_name = config.path(config.database).stem
+    names = {name: (schema, name) for schema, name in tables if schema == "main"}
+    names |= {f"{schema}.{name}": (schema, name) for schema, name in tables}
+    for name, parts in names.items():
+        if fold(written) == fold(name) or fold(written.replace('"', "")) in (fold(name), fold(f"{own_name}.{name}")):
+            return f"from warehouse.{'.'.join(map(identifier, parts))}"
+    hint = suggest(written, (name for name in names if not name.startswith("main."))) if names else ""
+    raise InputError(f"{written!r} is neither a file nor a table in {config.database}. {hint}".strip())

@@ -1,0 +1,113 @@
+"""Gathers the wanted columns of each file or table in `source_cells`, as they are written."""
+
+from collections.abc import Sequence
+
+import duckdb
+import pyarrow as pa
+
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.sources import spellings
+from csrl_duck.sources.column import Column
+from csrl_duck.sources.databases import unreadable
+from csrl_duck.sources.findings import Findings
+from csrl_duck.sources.layout import Layout
+from csrl_duck.sources.table import Grid, Table, Typed, is_numeric
+
+_OWN_KEY_TYPES = ("UUID", "DATE", "BOOLEAN")
+
+
+def gather(
+    work: Workspace,
+    table: Table,
+    layout: Layout,
+    columns: Sequence[Column],
+    required: set[str],
+    timezone: str,
+    findings: Findings,
+) -> None:
+    """Adds one table's rows. `required` are the aliases that every row of data has."""
+    context = {"part": len(findings.places) - 1, "table": table, "layout": layout, "columns": columns}
+    if isinstance(table, Grid):
+        _load_grid(work, table)
+        work.create(
+            "sources/grid_rows",
+            "source_rows",
+            table=table,
+            keys=[layout.positions[c.alias] for c in columns if c.role == "key" and c.alias in required],
+            dates=[
+                layout.positions[c.alias] for c in columns if c.role == "date" and c.alias in required - {layout.dates}
+            ],
+            wanted=len(columns),
+            words=spellings,
+        )
+        _report_rows(work, table, findings)
+        work.create("sources/grid_cells", "source_next", **context)
+    else:
+        types = {column.alias: _work_type(column, table, layout) for column in columns}
+        try:
+            with table.scope():
+                work.execute("sources/typed_cells", **context, types=types, timezone=timezone)
+        except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+            raise
+        except duckdb.Error as error:
+            raise unreadable(table.place, error) from None
+    _append(work)
+    findings.note("columns that are not dates", len(layout.ignored), layout.ignored, "left out")
+
+
+def _load_grid(work: Workspace, grid: Grid) -> None:
+    work.db.execute("create or replace table source_grid (line bigint, cells varchar[])")
+    line = 1
+    for rows in grid.rows:
+        work.db.from_arrow(pa.table([pa.arange(line, line + len(rows)), rows], ["line", "cells"])).insert_into(
+            "source_grid"
+        )
+        line += len(rows)
+
+
+def _report_rows(work: Workspace, grid: Grid, findings: Findings) -> None:
+    rows = work.rows("sources/other_rows", part=len(findings.places) - 1)
+    by_kind = {kind: [row[1:] for row in rows if row[0] == kind] for kind in {row[0] for row in rows}}
+    cure = f"Put quotes around values that hold a {grid.dialect!r}."
+    findings.refuse(by_kind.pop("too long", []), None, "has more values than the header has names", cure)
+    for kind, found in sorted(by_kind.items()):
+        findings.note_rows(kind, found, "left out")
+    if grid.guessed_encoding:
+        action = f"read as {grid.guessed_encoding}; set `encoding` if names look wrong"
+        findings.note("files that are not UTF-8", 1, [grid.place], action, "warning")
+
+
+def _work_type(column: Column, table: Typed, layout: Layout) -> str:
+    """The type that a column can be given at once. What remains VARCHAR is parsed like any text."""
+    if column.alias == layout.dates:
+        return "VARCHAR"
+    positions = layout.dated if column.alias == layout.cells else [layout.positions[column.alias]]
+    kinds = {table.types[position] for position in positions}
+    if all(map(is_numeric, kinds)) and column.role in ("number", "covariate"):
+        return "DOUBLE"
+    kind = kinds.pop() if len(kinds) == 1 else "VARCHAR"
+    match column.role:
+        case "key" if is_numeric(kind) or kind in _OWN_KEY_TYPES:
+            return kind
+        case "date" if kind == "DATE" or kind.startswith("TIMESTAMP"):
+            return "DATE"
+        case "flag" if kind == "BOOLEAN":
+            return kind
+        case "covariate" if kind == "BOOLEAN":
+            return "DOUBLE"
+    return "VARCHAR"
+
+
+def cell_types(work: Workspace, table: str = "source_cells") -> dict[str, str]:
+    rows = work.db.table(table)
+    return dict(zip(rows.columns, map(str, rows.types), strict=True))
+
+
+def _append(work: Workspace) -> None:
+    if not work.has("source_cells"):
+        work.db.execute("alter table source_next rename to source_cells")
+        return
+    before, added = cell_types(work), cell_types(work, "source_next")
+    # Parquet files of one glob may store a column in different types.
+    clashes = {alias: (before[alias], added[alias]) for alias in before if before[alias] != added[alias]}
+    work.execute("sources/add_cells", clashes=clashes)

@@ -1,0 +1,46 @@
+"""Finds the header row, below any title."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from csrl_duck.errors import InputError
+from csrl_duck.sources.limits import MAX_COLUMNS
+from csrl_duck.sources.table import STORED_NUMBER, fold
+
+HEAD_ROWS = 100
+
+# A word, or a date as wide sheets have them.
+_NAME = re.compile(r"[^\W\d]|\d[-/.]\d+[-/.]\d|^(19|20)\d\d[-/.]?\d\d|^\d\d?[-/.](19|20)\d\d$")
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    names: list[str]
+    matches: int
+    """How many of the names the config mentions."""
+
+
+def find_header(head: Sequence[Sequence[str]], mentioned: frozenset[str], given: Sequence[str]) -> Header:
+    """The first row with most of the config's column names, or else with most cells that look like names."""
+    if given:
+        return Header(0, list(given), len(given))
+
+    def merit(index: int) -> tuple[int, int, bool]:
+        cells = {fold(cell) for cell in head[index][:MAX_COLUMNS]} - {""}
+        followed = any(cell.strip() for row in head[index + 1 : index + 2] for cell in row)
+        # One name alone, such as a title of "Sales", does not outrank a full row.
+        matches = len(cells & mentioned) if len(cells) > 1 else 0
+        return matches, sum(bool(_NAME.search(cell)) for cell in cells), followed
+
+    filled = [index for index, row in enumerate(head) if any(map(fold, row))]
+    if not filled:
+        return Header(0, [], 0)
+    best = max(filled, key=merit)
+    return Header(best + 1, [cell.lstrip(STORED_NUMBER).strip() for cell in head[best]], merit(best)[0])
+
+
+def check_width(place: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"{place} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Put dates in rows.")

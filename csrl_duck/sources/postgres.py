@@ -1,0 +1,57 @@
+"""Tables and queries on a PostgreSQL server."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from csrl_duck.config.source import Source
+from csrl_duck.database.postgres import connect, reason
+from csrl_duck.database.templates import identifier, render, text
+from csrl_duck.errors import InputError
+from csrl_duck.sources.column import Column
+from csrl_duck.sources.databases import without_semicolon
+from csrl_duck.sources.table import fold
+
+
+def fetch(source: Source, place: str, columns: Sequence[Column] | None) -> pa.Table:
+    """The source's rows, in which columns that were not asked for are empty. With no `columns`, only its header."""
+    with connect(source.postgres or "") as connection, connection.cursor() as cursor:
+        try:
+            cursor.execute("set transaction read only")
+            cursor.execute(f"set local time zone {text(source.timezone)}")
+            if source.query:
+                select = without_semicolon(source.query)
+            else:
+                cursor.execute(
+                    render("sources/postgres_table", name=source.source, quoted=_quoted(source.source or ""))
+                )
+                select = f"select * from {cursor.fetchall()[0][0]}"
+            cursor.execute(f"select * from ({select}\n) as source limit 0")
+            empty = cursor.fetch_arrow_table()
+            if columns is None:
+                return empty
+            roles = {fold(column.name): column.role for column in columns}
+            others = "number" if source.layout == "wide" else None
+            casts = [(field.name, _casts(field, roles.get(fold(field.name), others))) for field in empty.schema]
+            cursor.execute(render("sources/postgres_rows", select=select, casts=casts))
+            return cursor.fetch_arrow_table()
+        except connection.Error as error:
+            raise InputError(f"{place} cannot be read: {reason(error)}") from None
+
+
+def _quoted(name: str) -> str:
+    return ".".join(identifier(part.strip('"')) for part in name.split("."))
+
+
+def _casts(field: pa.Field, role: str | None) -> list[str] | None:
+    """The types through which the server sends a column, since the driver misreads or cannot read several."""
+    if role is None:
+        return None
+    metadata = field.metadata or {}
+    kind = metadata.get(b"POSTGRESQL:type") or metadata.get(b"ADBC:postgresql:typname")
+    if kind in (b"numeric", b"money"):
+        # Money would arrive in pence, and NUMERIC as text in which 1.234 could be a thousand.
+        return ["numeric", "text" if role in ("key", "text") else "float8"]
+    if kind != b"uuid" and not (pa.types.is_primitive(field.type) or pa.types.is_decimal(field.type)):
+        return ["text"]
+    return []

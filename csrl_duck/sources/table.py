@@ -1,0 +1,50 @@
+"""What every kind of source is turned into before its values are cast."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from unicodedata import normalize
+
+import pyarrow as pa
+
+# Marks a number that was stored as a number, so that 1.234 is never taken for a thousand.
+STORED_NUMBER = "\x1f"
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A text file or a sheet: rows of text cells, with titles and totals still among them."""
+
+    place: str
+    header: Sequence[str]
+    header_line: int
+    rows: Iterable[pa.Array]
+    """Batches of rows, each row a list of cells, from the first line on."""
+    dialect: str
+    """Files of one dialect are taken to write dates and numbers alike, unless their values show otherwise."""
+    guessed_encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A Parquet file, table, query or frame: rows whose columns have types."""
+
+    place: str
+    header: Sequence[str]
+    types: Sequence[str]
+    select: str
+    scope: Callable[[], AbstractContextManager[None]] = nullcontext
+    """The block in which `select` must run."""
+    dialect: str = "typed"
+
+
+Table = Grid | Typed
+
+
+def fold(name: str) -> str:
+    """A column name as it is compared: without case, surrounding space or line breaks."""
+    return " ".join(normalize("NFKC", name).replace("\ufeff", "").replace("\u200b", "").casefold().split())
+
+
+def is_numeric(kind: str) -> bool:
+    return kind in ("FLOAT", "DOUBLE") or kind.endswith(("INT", "INTEGER")) or kind.startswith("DECIMAL")

@@ -1,0 +1,113 @@
+"""Excel workbooks, with every cell read as text."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import fastexcel
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from csrl_duck.config.source import Source
+from csrl_duck.errors import InputError, suggest
+from csrl_duck.sources import limits
+from csrl_duck.sources.header import HEAD_ROWS, Header, find_header
+from csrl_duck.sources.table import STORED_NUMBER, Grid, fold
+
+_EXTENT = re.compile(rb'dimension ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
+
+
+def sheet_names(path: Path, place: str) -> list[str]:
+    """The sheets that a person sees and that hold something."""
+    with _open(path, place) as book:
+        return _shown(book)
+
+
+def read_workbook(path: Path, place: str, source: Source, mentioned: frozenset[str]) -> Grid:
+    with _open(path, place) as book:
+        names = _shown(book) if source.sheet is None else [_named(book, source.sheet, place)]
+        headers = {name: _header(book, name, source, mentioned) for name in names}
+        if not headers:
+            raise InputError(f"{place} is empty.")
+        most = max(header.matches for header in headers.values())
+        name, *rivals = (name for name, header in headers.items() if header.matches == most)
+        if rivals:
+            choices = ", ".join(map(repr, [name, *rivals]))
+            raise InputError(
+                f'{place} has several sheets that may be meant: {choices}. Set one, as in sheet = "{name}".'
+            )
+    header = headers[name]
+    return Grid(f"{place}, sheet {name!r}", header.names, header.line, _rows(path, place, name), "workbook")
+
+
+@contextmanager
+def _open(path: Path, place: str) -> Iterator[fastexcel.ExcelReader]:
+    try:
+        _check_size(path, place)
+        yield fastexcel.read_excel(path)
+    except (zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError) as error:
+        raise InputError(
+            f"{place} cannot be read as a workbook: {str(error).splitlines()[0]}. Save it as xlsx, with no password."
+        ) from None
+
+
+def _check_size(path: Path, place: str) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+            raise InputError(f"{place} {limits.TOO_LARGE}")
+        for member in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
+            # A sheet is loaded as a full rectangle, so one stray cell far away would use all memory.
+            with archive.open(member) as sheet:
+                extent = _EXTENT.search(sheet.read(4096))
+            if extent and _cells(*extent.groups()) > limits.MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{place} has a sheet that reaches cell {(extent[3] + extent[4]).decode()}, and the limit is "
+                    f"{limits.MAX_SHEET_CELLS:,} cells. Delete the rows and columns beyond the data, or save it as CSV."
+                )
+
+
+def _cells(left: bytes, top: bytes, right: bytes, bottom: bytes) -> int:
+    first, last = (sum((c - ord("@")) * 26**i for i, c in enumerate(reversed(name))) for name in (left, right))
+    return (last - first + 1) * (int(bottom) - int(top) + 1)
+
+
+def _shown(book: fastexcel.ExcelReader) -> list[str]:
+    sheets = (book.load_sheet(name, header_row=None, n_rows=1, dtypes="string") for name in book.sheet_names)
+    return [sheet.name for sheet in sheets if sheet.visible == "visible" and sheet.width]
+
+
+def _named(book: fastexcel.ExcelReader, sheet: str, place: str) -> str:
+    for name in book.sheet_names:
+        if fold(name) == fold(sheet):
+            return name
+    raise InputError(f"{place} has no sheet {sheet!r}. {suggest(sheet, book.sheet_names)}")
+
+
+def _header(book: fastexcel.ExcelReader, name: str, source: Source, mentioned: frozenset[str]) -> Header:
+    head = book.load_sheet(name, header_row=None, skip_rows=0, n_rows=HEAD_ROWS, dtypes="string").to_arrow()
+    rows = zip(*(column.fill_null("").to_pylist() for column in head.columns), strict=True)
+    return find_header(list(rows), mentioned, source.header)
+
+
+def _rows(path: Path, place: str, name: str) -> Iterator[pa.Array]:
+    with _open(path, place) as book:
+        texts, errors = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_arrow_with_errors()
+        # Text never converts to a boolean, and numbers do: that tells the two apart.
+        numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="boolean").to_arrow()
+    height, width = texts.num_rows, texts.num_columns
+    cells, stored = pa.concat_arrays(texts.columns), pa.concat_arrays(numbers.columns).is_valid()
+    marked = pc.and_kleene(stored, pc.match_substring(cells, "."))
+    cells = pc.if_else(marked, pc.binary_join_element_wise(STORED_NUMBER, cells, ""), cells)
+    if errors:
+        # A failed formula must not pass for an empty cell.
+        written = cells.to_pylist()
+        for error in errors.errors:
+            row, column = error.offset_position
+            written[column * height + row] = "#N/A" if "(NA)" in error.detail else "#ERROR"
+        cells = pa.array(written, pa.string())
+    by_row = cells.take(np.arange(height * width).reshape(width, height).T.ravel())
+    yield pa.ListArray.from_arrays(np.arange(height + 1, dtype=np.int32) * width, by_row)

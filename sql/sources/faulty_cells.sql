@@ -1,0 +1,29 @@
+-- The first cells of a column that fail a test, and how many do.
+{% import "sources/text.sql" as text %}
+{% set cell = text.cell(column.alias) %}
+select part, line, {{ cell }}::varchar as written, count(*) over () as cells
+from source_cells
+{% if test == "empty" %}
+where {{ cell }} is null
+    {% if kind == "VARCHAR" %}
+    or {{ text.trimmed(cell) }} is null
+        {% if column.role == "date" %}
+    or lower({{ text.trimmed(cell) }}) in ({{ text.listed(words.MISSING) }})
+        {% endif %}
+    {% endif %}
+{% elif test == "infinite" %}
+where isinf({{ cell }})
+{% else %}
+join {{ text.readings(column.alias) }} as parsed on parsed.written = {{ cell }}
+    {% if test == "unknown" %}
+where missing and {{ text.trimmed("parsed.written") }} is not null
+    {% elif test == "words" %}
+where not missing and list_count(readings) = 0
+    {% elif test == "misfit" %}
+where part in ({{ choice.parts }}) and not missing and readings[{{ choice.reading }}] is null
+    {% else %}
+where part in ({{ choice.parts }}) and readings[{{ choice.reading }}] <> readings[{{ choice.rival }}]
+    {% endif %}
+{% endif %}
+order by part, line, 3
+limit 5

@@ -1,0 +1,31 @@
+{# Macros over users' text. A column of source_cells is its alias with _ in front, so none clashes with part or line. #}
+
+{% macro cell(alias) %}{{ ("_" ~ alias) | identifier }}{% endmacro %}
+
+{% macro readings(alias) %}{{ ("source_readings_" ~ alias) | identifier }}{% endmacro %}
+
+{# Without surrounding space, visible or not, and NULL if nothing is left. chr(31) marks a number stored as one. #}
+{% macro trimmed(value) -%}
+nullif(trim({{ value | sql }}, ' ' || chr(9) || chr(10) || chr(13) || chr(31) || chr(160) || chr(8203) || chr(8239) || chr(12288) || chr(65279)), '')
+{%- endmacro %}
+
+{% macro listed(words) %}{{ words | map("text") | list }}{% endmacro %}
+
+{# The distinct texts of a column, each also in lower case with plain spaces, which is the form that is parsed. #}
+{% macro spellings(table, alias, words) -%}
+select
+    written,
+    trim(regexp_replace(lower(written), '[\s\p{Z}\x1f\x{200b}\x{200e}\x{200f}\x{feff}]+', ' ', 'g')) as plain,
+    plain in ('', {{ listed(words.MISSING) }}) as missing
+from (select distinct {{ cell(alias) }} as written from {{ table | identifier }})
+where written is not null
+{%- endmacro %}
+
+{# A value of the given type as text: 5.0 as 5, and other stored numbers marked as such. #}
+{% macro as_text(value, type) -%}
+{% if type in ("FLOAT", "DOUBLE") or type.startswith("DECIMAL") -%}
+regexp_replace(regexp_replace(nullif({{ value }}::varchar, 'nan'), '\.0+$', ''), '^(.*\.)', chr(31) || '\1')
+{%- else -%}
+{{ value }}::varchar
+{%- endif %}
+{%- endmacro %}

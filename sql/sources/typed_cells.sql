@@ -1,0 +1,38 @@
+-- One row per row of a Parquet file, table or frame; in a wide one, per cell that is not NULL.
+{% import "sources/text.sql" as text %}
+{% macro value(position, type) %}
+    {% set stored, own = ("column_%d" % position) | identifier, table.types[position] %}
+    {% if type == "VARCHAR" %}{{ text.as_text(stored, own) }}
+    {% elif own == "TIMESTAMP WITH TIME ZONE" %}timezone({{ timezone | text }}, {{ stored }})::date
+    {% elif type in ("DOUBLE", "FLOAT") %}nullif({{ stored }}::{{ type | sql }}, 'nan')
+    {% else %}{{ stored }}::{{ type | sql }}
+    {% endif %}
+{% endmacro %}
+{# The name is qualified, since the user's database may be the current one. #}
+create or replace table memory.main.source_next as
+with numbered as (
+    select row_number() over () as line, *
+    from (
+{{ table.select | sql }}
+    ) as source ({% for _ in table.header %}column_{{ loop.index0 }}{% if not loop.last %}, {% endif %}{% endfor %})
+)
+
+select * from (
+    select
+        {{ part }} as part,
+        line,
+    {% for column in columns %}
+        {% if column.alias == layout.dates %}
+        unnest([{% for position in layout.dated %}{{ table.header[position] | text }}, {% endfor %}])
+        {% elif column.alias == layout.cells %}
+        unnest([{% for position in layout.dated %}{{ value(position, types[column.alias]) }}, {% endfor %}])
+        {% else %}
+        {{ value(layout.positions[column.alias], types[column.alias]) }}
+        {% endif %}
+        as {{ text.cell(column.alias) }},
+    {% endfor %}
+    from numbered
+)
+{% if layout.cells %}
+where {{ text.cell(layout.cells) }} is not null
+{% endif %}
