@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from csrl_duck.cli.init import init
 from csrl_duck.cli.publish import publish
 from csrl_duck.cli.run import run
 from csrl_duck.errors import CsrlError
@@ -22,6 +23,7 @@ def _commands() -> None:
     pass
 
 
+app.command()(init)
 app.command()(run)
 app.command()(publish)
 

@@ -55,7 +55,7 @@ select
         when named_total and (line > last_data or regexp_matches(labels[1], '(?i)^(sub|grand)')) then 'totals rows'
         when line > last_data and last_data > 0 and (
             (len(labels) > 0 and list_count(labels) = 0)
-            or (incomplete and filled = 1)
+            or (filled = 1 and (incomplete or ({{ table.header | length }} > 2 and labels[1] like '% % %')))
             or (line > first_blank and (incomplete or filled < {{ enough }}) and filled <= 2)
         ) then 'rows below the table'
         when len(cells) > width or list_count(trimmed[{{ table.header | length + 1 }}:]) > 0 then 'too long'

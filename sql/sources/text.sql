@@ -6,7 +6,13 @@
 
 {# Without surrounding space, visible or not, and NULL if nothing is left. chr(31) marks a number stored as one. #}
 {% macro trimmed(value) -%}
-nullif(trim({{ value | sql }}, ' ' || chr(9) || chr(10) || chr(13) || chr(31) || chr(160) || chr(8203) || chr(8239) || chr(12288) || chr(65279)), '')
+{% set space = [9, 10, 13, 31, 32, 160, 8203, 8239, 12288, 65279] %}
+case
+    when {{ value | sql }} = '' then null
+    -- Trimming is slow, and few values need it.
+    when unicode({{ value | sql }}) between 33 and 159 and unicode(right({{ value | sql }}, 1)) between 33 and 159 then {{ value | sql }}
+    else nullif(trim({{ value | sql }}, concat({% for code in space %}chr({{ code }}), {% endfor %}'')), '')
+end
 {%- endmacro %}
 
 {% macro listed(words) %}{{ words | map("text") | list }}{% endmacro %}

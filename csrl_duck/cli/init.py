@@ -1,0 +1,78 @@
+"""`csrl init`."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from csrl_duck.cli.options import DEFAULT_CONFIG, Settings
+from csrl_duck.errors import InputError
+
+
+def init(
+    data: Annotated[
+        Path, typer.Argument(metavar="FILE_OR_DATABASE", help="Sales: a file, quoted glob or DuckDB file.")
+    ],
+    config_file: Annotated[Path, typer.Option("--config", metavar="FILE", help="The file to write.")] = DEFAULT_CONFIG,
+    over: Annotated[float | None, typer.Option(help="The cost of one unit too many.")] = None,
+    under: Annotated[float | None, typer.Option(help="The cost of one unit too few.")] = None,
+    service_level: Annotated[float | None, typer.Option(help="Or the chance of not running out, such as 0.95.")] = None,
+    horizon: Annotated[int | None, typer.Option(help="How many periods to forecast.")] = None,
+    settings: Settings = None,
+) -> None:
+    """Write a config for your sales, guessing its columns and frequency."""
+    from csrl_duck.config import _apply, parse_config
+    from csrl_duck.sources.guessing.draft import draft_config
+    from csrl_duck.sources.guessing.toml_text import config_text
+
+    if config_file.exists():
+        raise InputError(f"{config_file} already exists. Edit it, or name another file with --config.")
+    folder = config_file.resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"The folder {folder} does not exist. Create it, or name another file with --config.")
+    options = {
+        "costs.over": over,
+        "costs.under": under,
+        "costs.service_level": service_level,
+        "forecast.horizon": horizon,
+    }
+    given: dict[str, Any] = {}
+    for setting in [f"{key}={value}" for key, value in options.items() if value is not None] + (settings or []):
+        _apply(setting, given)
+
+    draft = draft_config(_from_folder(data, folder), folder, given)
+    print(draft.summary())
+    values = draft.values | {"costs": draft.values.get("costs") or _ask_costs()}
+    parse_config(values, folder)
+    try:
+        with config_file.open("x", encoding="utf-8") as file:
+            file.write(config_text(values))
+    except OSError as error:
+        raise InputError(f"{config_file} cannot be written: {error.strerror}.") from None
+    argument = "" if config_file == DEFAULT_CONFIG else f" {shlex.quote(str(config_file))}"
+    print(f"\nWrote {config_file}. Correct any wrong guess there, then: csrl run{argument}")
+
+
+def _from_folder(data: Path, folder: Path) -> str:
+    """The path as the config must give it."""
+    return (data if data.is_absolute() else Path(os.path.relpath(data, folder))).as_posix()
+
+
+def _ask_costs() -> dict[str, float]:
+    if not sys.stdin.isatty():
+        raise InputError(
+            "Costs are needed, and nothing was written. Add --over and --under, the costs of one unit too many "
+            "and one too few, or --service-level 0.95."
+        )
+    if typer.confirm("\nDo you know what one unit too many, and one too few, cost you?", default=True, err=True):
+        return {"over": _ask("Cost of one unit too many"), "under": _ask("Cost of one unit too few")}
+    return {"service_level": _ask("Service level: the chance of not running out, such as 0.95", below=1)}
+
+
+def _ask(question: str, below: float = float("inf")) -> float:
+    while not 0 < (answer := typer.prompt(question, type=float, err=True)) < below:
+        print(f"It must be above 0{' and below 1' if below == 1 else ''}.", file=sys.stderr)
+    return answer

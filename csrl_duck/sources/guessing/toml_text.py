@@ -1,0 +1,62 @@
+"""Writes a config as commented TOML."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+_SECTIONS = ("sales", "items", "costs", "forecast")
+_KEYS = ("source", "query", "sheet", "layout", "item", "date", "demand", "available", "known", "past", "aggregate")
+_COMMENTS = {
+    "database": "Results land here, in schema csrl. Paths are relative to this file.",
+    "sales.layout": "A column for each date, in which an empty cell sold nothing. `date` and `demand` are labels.",
+    "sales.item": "The columns that identify an item.",
+    "sales.demand": "Units sold. Rows for the same item and period are added up.",
+    "sales.available": "False when sales were capped by stock.",
+    "sales.known": "Known ahead, such as a planned price. Future values are rows with no demand.",
+    "sales.past": "Known only afterwards. Move a column to `known` once it has future values.",
+    "sales.aggregate": "How rows in one period combine: sum for amounts, mean for levels, or min or max.",
+    "items.attributes": "These describe an item, and find similar ones.",
+    "costs.over": "The cost of one unit too many. For costs per item, add a `source` and name its columns.",
+    "costs.under": "The cost of one unit too few.",
+    "costs.service_level": "The chance of not running out. If you know your costs, give `over` and `under` instead.",
+    "forecast.frequency": "day, week or month. Finer rows are summed.",
+    "forecast.horizon": "How many periods to forecast.",
+    "publish.snapshot": "Point BI tools at this file, not at `database`: reading it never blocks a run.",
+}
+
+
+def config_text(values: Mapping[str, Any]) -> str:
+    lines = ["# Written by `csrl init`, which guessed the columns and the frequency: confirm them.", ""]
+    lines += _entries("", {key: value for key, value in values.items() if not isinstance(value, dict)})
+    for section in _in_order(values, _SECTIONS):
+        if isinstance(entries := values[section], dict):
+            lines += ["", f"[{section}]", *_entries(f"{section}.", entries)]
+    return "\n".join(lines) + "\n"
+
+
+def _entries(prefix: str, entries: Mapping[str, Any]) -> list[str]:
+    lines = []
+    for key in _in_order(entries, _KEYS):
+        if comment := _COMMENTS.get(prefix + key):
+            lines.append(f"# {comment}")
+        lines.append(f"{_key(key)} = {_value(entries[key])}")
+    return lines
+
+
+def _in_order(keys: Mapping[str, Any], first: tuple[str, ...]) -> list[str]:
+    return [key for key in first if key in keys] + sorted(key for key in keys if key not in first)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        entries = ", ".join(f"{_key(key)} = {_value(part)}" for key, part in value.items())
+        return f"{{ {entries} }}" if entries else "{}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    # JSON's strings, numbers and booleans are TOML's too.
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,0 +1,115 @@
+import tomllib
+from datetime import date, timedelta
+from importlib import import_module
+from types import SimpleNamespace
+
+import duckdb
+import pytest
+from typer.testing import CliRunner
+
+from csrl_duck.cli import app
+from csrl_duck.errors import InputError
+
+DAYS = [date(2024, 1, 1) + timedelta(days) for days in range(20)]
+COSTS = ("--over", "1", "--under", "4")
+
+
+@pytest.fixture(autouse=True)
+def _in_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder.path)
+
+
+def init(*arguments, typed=None):
+    result = CliRunner().invoke(app, ["init", *arguments], input=typed, catch_exceptions=False)
+    file = arguments[arguments.index("--config") + 1] if "--config" in arguments else "csrl.toml"
+    with open(file, "rb") as written:  # noqa: PTH123
+        return tomllib.load(written), result.stdout
+
+
+def test_an_export_gets_its_roles_and_rules(folder):
+    header = [
+        "Date",
+        "Store",
+        "SKU",
+        "Product name",
+        "Category",
+        'Price "net"',
+        "Revenue",
+        "Units",
+        "Promo",
+        "In stock",
+    ]
+    rows = [
+        [day, store, sku, f"Name of {sku}", f"c{sku % 2}", 2 + i % 3, *([2.5 * i, i] if i < 17 else [None, None]),
+         ["no", "yes"][i % 2] if i < 17 else None, i != 3]
+        for i, day in enumerate(DAYS) for store in (1, 2) for sku in (1001, 1002, 1003)
+    ]  # fmt: skip
+    name = folder.workbook({"Notes": [["About", "this"]], "Export": [["Sales report"], [], header, *rows]})
+    values, printed = init(name, *COSTS)
+    assert values == {
+        "database": "warehouse.duckdb",
+        "sales": {
+            "source": "sales.xlsx",
+            "sheet": "Export",
+            "item": ["Store", "SKU"],
+            "date": "Date",
+            "demand": "Units",
+            "available": "In stock",
+            "known": ['Price "net"'],
+            "past": ["Revenue", "Promo"],
+            "aggregate": {'Price "net"': "mean", "Revenue": "sum", "Promo": "max"},
+        },
+        "items": {"source": "sales.xlsx", "sheet": "Export", "attributes": ["Category"]},
+        "costs": {"over": 1, "under": 4},
+        "forecast": {"frequency": "day", "horizon": 3},
+        "publish": {"snapshot": "bi.duckdb"},
+    }
+    assert "Revenue (sum), Promo (max)" in printed
+    assert "Point BI tools" in (folder.path / "csrl.toml").read_text()
+
+
+def test_order_lines_in_a_database(folder):
+    with duckdb.connect("shop.duckdb") as db:
+        db.execute("""
+            create table articles as select 'A' as sku, 1 as cost;
+            create schema till;
+            create table till.lines as select
+                i as order_id, 'c' || i % 50 as customer, 'P' || i % 3 as product_code,
+                ['cash', 'card'][1 + i % 2] as paid, timestamp '2024-01-01' + to_hours(i) as ordered_at,
+                date '2024-01-05' + i::int // 24 as ship_date, 1 + i % 4 as qty
+            from range(300) as numbers (i)
+        """)
+    (folder.path / "job").mkdir()
+    values, _ = init("shop.duckdb", "--service-level", "0.9", "--horizon", "5", "--config", "job/shop.toml")
+    sales = values["sales"]
+    assert values["database"] == "../shop.duckdb"
+    assert (sales["source"], sales["item"]) == ("till.lines", ["product_code"])
+    assert (sales["date"], sales["demand"], sales["past"]) == ("ordered_at", "qty", ["paid"])
+    assert (values["costs"], values["forecast"]) == ({"service_level": 0.9}, {"frequency": "day", "horizon": 5})
+
+
+def test_a_wide_sheet_whose_dates_need_a_setting(folder):
+    name = folder.write("Artikel;01.01.2024;01.02.2024;01.03.2024\n7;1;2;3\n8;4;5;6\nSumme;5;7;9\n")
+    with pytest.raises(InputError, match=r"(?s)date_order.*--set sales\.KEY"):
+        init(name, *COSTS)
+    values, _ = init(name, *COSTS, "--set", "sales.date_order=dmy")
+    assert (values["sales"]["layout"], values["sales"]["item"]) == ("wide", ["Artikel"])
+    assert (values["sales"]["date_order"], values["forecast"]["frequency"]) == ("dmy", "month")
+
+
+def test_costs_are_asked_for_and_never_invented_and_no_file_is_overwritten(folder, monkeypatch):
+    name = folder.write("what,when,many\n" + "".join(f"A,{day},1\n" for day in DAYS[::7]))
+    with pytest.raises(InputError, match="Costs are needed"):
+        init(name)
+    with monkeypatch.context() as terminal:
+        terminal.setattr(
+            import_module("csrl_duck.cli.init"),
+            "sys",
+            SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True), stderr=None),
+        )
+        values, _ = init(name, typed="n\n95\n0.95\n")
+    assert (values["costs"], values["forecast"]["frequency"]) == ({"service_level": 0.95}, "week")
+    before = (folder.path / "csrl.toml").read_text()
+    with pytest.raises(InputError, match="already exists"):
+        init(name, *COSTS)
+    assert (folder.path / "csrl.toml").read_text() == before
