@@ -10,6 +10,7 @@ from typing import Any, Self
 import duckdb
 import pyarrow as pa
 
+from csrl_duck.database.pool import Pool
 from csrl_duck.database.templates import identifier, render
 from csrl_duck.progress import Progress
 
@@ -28,6 +29,7 @@ class Workspace:
         self.context: dict[str, Any] = {}
         self.rendered: dict[str, str] = {}
         self.cancelled = threading.Event()
+        self.pool = Pool(self.workers, self.cancelled)
         self.folder = tempfile.TemporaryDirectory(prefix="csrl-")
         self.db = duckdb.connect(
             config={
@@ -43,6 +45,8 @@ class Workspace:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.cancelled.set()
+        self.pool.close()
         self.db.close()
         self.folder.cleanup()
 

@@ -1,0 +1,29 @@
+"""Runs partition work on all cores. Threads suffice, since the kernels release the GIL."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+
+class Pool:
+    def __init__(self, workers: int, cancelled: threading.Event) -> None:
+        self._threads = ThreadPoolExecutor(workers, thread_name_prefix="csrl")
+        self._cancelled = cancelled
+
+    def map(self, task: Callable[[Any], Any], partitions: Sequence[Any]) -> list[Any]:
+        """Each partition's result, in order. `task` is a module's function or a partial of one."""
+
+        def run(partition: Any) -> Any:
+            if self._cancelled.is_set():
+                raise KeyboardInterrupt
+            return task(partition)
+
+        # The pool already fills the cores, and BLAS adds up in another order on several threads.
+        with threadpool_limits(1, user_api="blas"):
+            return list(self._threads.map(run, partitions))
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)

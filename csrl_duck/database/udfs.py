@@ -1,0 +1,98 @@
+"""Lets SQL call Python numerics on one partition at a time.
+
+A UDF takes one struct a partition and returns one. In Python a struct is a dict, and a list of
+structs is a dict of NumPy columns, so that tasks know nothing of DuckDB or Arrow.
+"""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+
+from csrl_duck.database.workspace import Workspace
+
+Partition = dict[str, Any]
+
+
+@contextmanager
+def partition_udf(work: Workspace, name: str, task: Callable[[Partition], Partition], returns: str) -> Iterator[None]:
+    """Registers `name(partition)` while the block runs. `returns` lists the result's fields as SQL does."""
+    result_type = work.db.sqltype(f"struct({returns})")
+    arrow_type = work.db.sql(f"select null::{result_type}").to_arrow_table().schema.types[0]
+    failures: list[BaseException] = []
+    one_caller = threading.Lock()
+
+    def call(partitions):  # type: ignore[no-untyped-def]  # DuckDB reads annotations as SQL types.
+        try:
+            with one_caller:
+                return _to_arrow(work.pool.map(task, _from_arrow(partitions.combine_chunks())), arrow_type)
+        except BaseException as failure:
+            failures.append(failure)
+            raise
+
+    options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": True}
+    work.db.create_function(name, call, None, result_type, **options)
+    try:
+        yield
+    except duckdb.Error:
+        # DuckDB keeps only the text of a UDF's exception.
+        if failures:
+            raise failures[0] from None
+        raise
+    finally:
+        work.db.remove_function(name)
+
+
+def _from_arrow(partitions: pa.StructArray) -> list[Partition]:
+    fields = {field.name: _values(column) for field, column in zip(partitions.type, partitions.flatten(), strict=True)}
+    return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
+
+
+def _values(column: pa.Array) -> list[Any]:
+    if not pa.types.is_list(column.type) or not pa.types.is_struct(column.type.value_type):
+        return column.to_pylist()
+    rows = column.flatten()
+    arrays = {field.name: _numpy(values) for field, values in zip(rows.type, rows.flatten(), strict=True)}
+    ends = np.cumsum(column.value_lengths().fill_null(0).to_numpy())
+    return [_in_order(arrays, start, end) for start, end in zip([0, *ends[:-1]], ends, strict=True)]
+
+
+def _numpy(column: pa.Array) -> np.ndarray:
+    if pa.types.is_list(column.type):
+        values = column.flatten().to_numpy(zero_copy_only=False)
+        return values.reshape(len(column), len(values) // max(len(column), 1))
+    return column.to_numpy(zero_copy_only=False)
+
+
+def _in_order(arrays: dict[str, np.ndarray], start: int, end: int) -> dict[str, np.ndarray]:
+    """`list()` has no stable order and is slow to give one, so rows are sorted here by their `key` field."""
+    keys = arrays["key"][start:end]
+    order = start + (np.lexsort(keys.T[::-1]) if len(keys) else np.arange(0))
+    return {name: values[order] for name, values in arrays.items()}
+
+
+def _to_arrow(results: list[Partition], result_type: pa.StructType) -> pa.StructArray:
+    columns = [_column([result.get(field.name) for result in results], field.type) for field in result_type]
+    return pa.StructArray.from_arrays(columns, fields=list(result_type))
+
+
+def _column(values: list[Any], column_type: pa.DataType) -> pa.Array:
+    if not pa.types.is_list(column_type) or not pa.types.is_struct(column_type.value_type):
+        return pa.array(values, column_type)
+    fields = list(column_type.value_type)
+    ends = np.cumsum([len(rows[fields[0].name]) if rows else 0 for rows in values])
+    if not (filled := [rows for rows in values if rows]):
+        return pa.array([[]] * len(values), column_type)
+    arrays = [_arrow(np.concatenate([rows[field.name] for rows in filled]), field.type) for field in fields]
+    return pa.ListArray.from_arrays([0, *ends], pa.StructArray.from_arrays(arrays, fields=fields), column_type)
+
+
+def _arrow(values: np.ndarray, value_type: pa.DataType) -> pa.Array:
+    if values.ndim == 2:
+        offsets = np.arange(len(values) + 1, dtype=np.int32) * values.shape[1]
+        return pa.ListArray.from_arrays(offsets, _arrow(values.ravel(), value_type.value_type), value_type)
+    return pa.array(values, value_type, from_pandas=True)

@@ -1,0 +1,50 @@
+"""What "recent", "a season" and "enough history" mean at each frequency. All lengths are in periods."""
+
+from dataclasses import dataclass
+
+from csrl_duck.panel import Frequency
+
+
+@dataclass(frozen=True)
+class Spans:
+    unit: str
+    lags: int
+    short: int
+    medium: int
+    long: int
+    year: int
+    year_smoothing: int
+    """Periods on each side of last year's date that are averaged with it."""
+    smoothing: dict[str, float]
+    """The weight of the newest period in each exponential mean. `level` scales the demand."""
+    half_life: int
+    """Pooled models weigh a row half as much when it is this much older."""
+    training: int
+    """Models train on at most this many of the latest periods."""
+    memory: int
+    """Features look back at most this far, which also keeps exponential weights within a double."""
+    validation: int
+    recent: int
+    """The window of the recent-quantile rule."""
+    min_history: int
+
+
+# fmt: off
+SPANS: dict[Frequency, Spans] = {
+    "day": Spans(
+        "day", lags=3, short=7, medium=28, long=91, year=364, year_smoothing=3,
+        smoothing={"fast": 0.2, "level": 0.05, "slow": 0.015},
+        half_life=180, training=730, memory=1200, validation=28, recent=28, min_history=50,
+    ),
+    "week": Spans(
+        "week", lags=3, short=4, medium=13, long=52, year=52, year_smoothing=1,
+        smoothing={"fast": 0.3, "level": 0.1, "slow": 0.03},
+        half_life=78, training=260, memory=370, validation=13, recent=13, min_history=50,
+    ),
+    "month": Spans(
+        "month", lags=2, short=3, medium=6, long=12, year=12, year_smoothing=0,
+        smoothing={"fast": 0.5, "level": 0.2, "slow": 0.06},
+        half_life=36, training=120, memory=150, validation=6, recent=12, min_history=24,
+    ),
+}
+# fmt: on

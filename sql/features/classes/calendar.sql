@@ -1,0 +1,37 @@
+{# The target date. `feature(class, name, description)` names the expression that it wraps. #}
+{% if panel.horizon > 1 %}
+    {% call feature("periodic terms", "steps_ahead", "How far ahead the forecast is") %}ln(k.step){% endcall %}
+{% endif %}
+{% if panel.frequency == "day" %}
+    {% call feature("weekdays", "weekday", "The day of the week") %}isodow(calendar.date){% endcall %}
+    {% call feature("weekdays", "weekend", "Whether it is Saturday or Sunday") %}isodow(calendar.date) > 5{% endcall %}
+{% endif %}
+{% if holidays %}
+    {% call feature("weekdays", "holidays", "Public holidays") %}calendar.holidays{% endcall %}
+    {% call feature("weekdays", "holidays_next", "Public holidays in the following " ~ spans.unit) %}
+        (select later.holidays from calendar as later where later.t = k.t + 1)
+    {% endcall %}
+{% endif %}
+{% set cycles = [] %}
+{% set _ = cycles.append(("week", "isodow(calendar.date) / 7", 2)) if panel.frequency == "day" %}
+{% set _ = cycles.append(("month", "day(calendar.date) / day(last_day(calendar.date))", 1)) if panel.frequency != "month" %}
+{# With under a year of history, the time of year would only stand in for a trend. #}
+{% set _ = cycles.append(("year", "dayofyear(calendar.date) / 365.25", 2)) if yearly %}
+{% for cycle, phase, harmonics in cycles %}
+    {% for harmonic in range(1, harmonics + 1) %}
+        {% for wave in ["sin", "cos"] %}
+    {% call feature("periodic terms", cycle ~ "_" ~ wave ~ "_" ~ harmonic, "The time of the " ~ cycle) %}
+        round({{ wave | sql }}(2 * pi() * {{ harmonic }} * {{ phase | sql }}), 6)
+    {% endcall %}
+        {% endfor %}
+    {% endfor %}
+{% endfor %}
+{% if panel.frequency == "day" %}
+    {% call feature("periodic terms", "same_weekday_last", "Demand on the latest such weekday") %}weekday.demand / {{ scale }}{% endcall %}
+    {% call feature("periodic terms", "same_weekday_mean", "Mean demand on the last 4 such weekdays") %}weekday.weekday_mean / {{ scale }}{% endcall %}
+    {% call feature("periodic terms", "weekday_profile", "How this weekday compares with the others") %}weekday.weekday_profile{% endcall %}
+{% endif %}
+{% if yearly %}
+    {% call feature("periodic terms", "last_year", "Demand at this time last year") %}year_ago.around / {{ scale }}{% endcall %}
+    {% call feature("periodic terms", "last_year_change", "How demand moved at this time last year") %}year_ago.around / now_year_ago.scale{% endcall %}
+{% endif %}

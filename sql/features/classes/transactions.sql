@@ -1,0 +1,30 @@
+{# The item's own demand up to the origin. #}
+{% set class = "transaction records" %}
+{% set units = spans.unit ~ "s" %}
+{% for name, value, description in [
+    ("demand_last", "now.demand", "Demand in the latest " ~ spans.unit),
+    ("demand_mean_" ~ spans.short, "now.mean_short", "Mean demand over the last " ~ spans.short ~ " " ~ units),
+    ("demand_mean_" ~ (2 * spans.short), "now.mean_double", "Mean demand over the last " ~ (2 * spans.short) ~ " " ~ units),
+    ("demand_mean_" ~ spans.medium, "now.mean_medium", "Mean demand over the last " ~ spans.medium ~ " " ~ units),
+    ("demand_fast_mean", "now.fast", "Very recent demand"),
+    ("demand_slow_mean", "now.slow", "Long-run demand"),
+    ("demand_lifetime_mean", "now.lifetime_mean", "Mean demand over the whole history"),
+    ("demand_typical", "now.typical", "Recent demand, with spikes played down"),
+    ("demand_typical_slow", "now.typical_slow", "Long-run demand, with spikes played down"),
+    ("demand_spread", "sqrt(now.variance)", "How much demand varies"),
+    ("demand_min_" ~ spans.short, "now.lowest", "The lowest demand of the last " ~ spans.short ~ " " ~ units),
+    ("demand_max_" ~ spans.medium, "now.highest", "The highest demand of the last " ~ spans.medium ~ " " ~ units),
+] %}
+    {% call feature(class, name, description) %}{{ value | sql }} / {{ scale }}{% endcall %}
+{% endfor %}
+{% for back in range(1, spans.lags) %}
+    {% call feature(class, "demand_lag_" ~ back, "Demand " ~ back ~ " " ~ (units if back > 1 else spans.unit) ~ " before the latest") %}
+        now.lag_{{ back }} / {{ scale }}
+    {% endcall %}
+{% endfor %}
+    {% call feature(class, "demand_level", "The size of demand") %}ln(now.scale){% endcall %}
+    {% call feature(class, "zeros_" ~ spans.short, "The share of the last " ~ spans.short ~ " " ~ units ~ " with no sale") %}now.zeros_short{% endcall %}
+    {% call feature(class, "zeros_" ~ spans.medium, "The share of the last " ~ spans.medium ~ " " ~ units ~ " with no sale") %}now.zeros_medium{% endcall %}
+    {% call feature(class, "since_sale", "The time since the last sale") %}ln(1 + now.since_sale){% endcall %}
+    {# Capped, so that it marks a young item and not a date. #}
+    {% call feature(class, "age", "How new the item is") %}ln(least(now.age, {{ spans.medium }})){% endcall %}

@@ -1,0 +1,48 @@
+-- One row per example: its target and every feature. `now` is the item at the example's origin, t - step.
+-- Demand is read at the origin or earlier; only the calendar and the plans are read at the target.
+{% set years_back %}{{ spans.year }} * ((k.step + {{ spans.year_smoothing + spans.year - 1 }}) // {{ spans.year }}){% endset %}
+{% set weeks_back %}7 * ((k.step + 6) // 7){% endset %}
+{% set scale %}{{ ("now.scale" if scaled else "1") | sql }}{% endset %}
+select
+    k.item,
+    k.t,
+    k.step,
+    k.role,
+    k.draw,
+    k.capped,
+    {{ scale }}::double as scale,
+    k.demand / {{ scale }} as target,
+{% include "features/classes/calendar.sql" %}
+{% include "features/classes/transactions.sql" %}
+{% include "features/classes/behaviour.sql" %}
+{% include "features/classes/plans.sql" %}
+{% include "features/classes/groups.sql" %}
+from example_keys as k
+inner join calendar on k.t = calendar.t
+inner join item_windows as now on k.item = now.item and k.t - k.step = now.t
+{% if panel.known %}
+inner join batch_plans as plan on k.item = plan.item and k.t = plan.t
+inner join batch_plans as plan_now on k.item = plan_now.item and k.t - k.step = plan_now.t
+{% endif %}
+{% if panel.frequency == "day" %}
+left join item_windows as weekday on k.item = weekday.item and k.t - {{ weeks_back }} = weekday.t
+{% endif %}
+{% if yearly %}
+left join item_windows as year_ago on k.item = year_ago.item and k.t - {{ years_back }} = year_ago.t
+left join item_windows as now_year_ago on k.item = now_year_ago.item and k.t - k.step - {{ years_back }} = now_year_ago.t
+{% endif %}
+{% for grouping in groupings %}
+    {% set g = ("g" ~ loop.index0) | sql %}
+left join memberships as {{ g }} on k.item = {{ g }}.item and {{ g }}.grouping_id = {{ loop.index0 }}
+    {% set periods = {"now": "k.t - k.step"} %}
+    {% set _ = periods.update(target="k.t") if panel.known %}
+    {% set _ = periods.update(weekday="k.t - " ~ weeks_back) if panel.frequency == "day" %}
+    {% set _ = periods.update(year_ago="k.t - " ~ years_back, now_year_ago="k.t - k.step - " ~ years_back) if yearly %}
+    {% set grouping_id = loop.index0 %}
+    {% for name, period in periods.items() %}
+        {% set alias = (g ~ "_" ~ name) | sql %}
+left join (from group_windows where grouping_id = {{ grouping_id }}) as {{ alias }}
+    on {{ g }}.group_id = {{ alias }}.group_id and {{ period | sql }} = {{ alias }}.t
+    {% endfor %}
+{% endfor %}
+where now.scale is not null and not calendar.closed

@@ -1,0 +1,41 @@
+-- One row per group of items and period: cluster aggregates. Every item counts the same, whatever it sells.
+{% import "macros/windows.sql" as w %}
+with demand as (
+    select grouping_id, group_id, t, {{ w.exact_sum("demand_index") }} / count(demand_index) as demand
+    from item_levels
+    inner join memberships using (item)
+    group by all
+),
+
+plans as (
+    select
+        grouping_id,
+        group_id,
+        t,
+{% for known in panel.known %}
+    {% set c = known.column | sql %}
+    {% set departure %}({{ c }} - {{ c }}_usual) / {{ c }}_size{% endset %}
+        {{ w.exact_sum(departure) }} / count({{ c }}) as {{ c }}_departure,
+{% endfor %}
+    from item_plans
+    inner join memberships using (item)
+    group by all
+)
+
+-- A group's periods have no gaps, since each of its items runs to the horizon.
+select
+    plans.*,
+    demand,
+    nullif({{ w.exponential_mean("demand", spans.smoothing.level) }}, 0) as level,
+    {{ w.exponential_mean("demand", spans.smoothing.fast) }} as fast,
+{% if panel.frequency == "day" %}
+    avg(demand) over {{ w.last(8, "weekdays") }} / nullif(avg(demand) over {{ w.last(56) }}, 0) as weekday_profile,
+{% endif %}
+{% if yearly %}
+    avg(demand) over (history rows between {{ spans.year_smoothing }} preceding and {{ spans.year_smoothing }} following) as around,
+{% endif %}
+from plans
+left join demand using (grouping_id, group_id, t)
+window
+    history as (partition by grouping_id, group_id order by t),
+    weekdays as (partition by grouping_id, group_id, -t % 7 order by t)

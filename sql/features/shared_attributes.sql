@@ -1,0 +1,38 @@
+-- One row per attribute whose items move together, best first: a product's stores, say, or a store's products.
+-- The score is the correlation of an item's surprises with those of the others in its group.
+{% import "macros/windows.sql" as w %}
+with surprises as (
+    select item, t, least((demand - level) / scale, 3) as surprise
+    from item_levels
+    where t > {{ -spans.long }} and demand is not null and scale is not null
+        -- Enough periods to judge by, however many items there are.
+        and -t * (select count(*) from items where periods > 0) < 500000
+),
+
+own_surprises as (
+    select item, t, surprise - common as surprise
+    from surprises
+    inner join (select t, {{ w.exact_sum("surprise") }} / count(*) as common from surprises group by t) using (t)
+),
+
+groups as (
+    select
+        attribute,
+        count(*) as members,
+        {{ w.exact_sum("surprise") }} as total,
+        {{ w.exact_sum("surprise * surprise") }} as squares
+    from own_surprises
+    inner join attribute_values using (item)
+    group by attribute, value, t
+    having count(*) > 1
+)
+
+select attribute
+from groups
+group by attribute
+having {{ w.exact_sum("total * total - squares") }} > 0
+order by
+    {{ w.exact_sum("(total * total - squares) / (members - 1)") }}
+    / sqrt({{ w.exact_sum("((members - 2) * total * total + squares) / pow(members - 1, 2)") }} + 1e-6) desc,
+    attribute asc
+limit {{ most }}

@@ -1,0 +1,30 @@
+{# Windows over one series. The query names the window `history`: partitioned by the series, ordered by t. #}
+
+{% macro last(periods, window="history") -%}
+    ({{ window | sql }} rows {{ periods - 1 }} preceding)
+{%- endmacro %}
+
+{% macro so_far() -%}
+    (history rows unbounded preceding)
+{%- endmacro %}
+
+{# Weights grow with t and cancel in the ratio, so two running sums give the mean. NULLs are skipped. #}
+{% macro exponential_mean(value, smoothing) -%}
+    (
+        sum(({{ value | sql }}) * pow({{ 1 - smoothing }}, -t)) over {{ so_far() }}
+        / sum(if(({{ value | sql }}) is null, null, pow({{ 1 - smoothing }}, -t))) over {{ so_far() }}
+    )
+{%- endmacro %}
+
+{# A sum that is the same in whatever order the threads add it up. #}
+{% macro exact_sum(value) -%}
+    (sum((({{ value | sql }}) * 1e6)::bigint) / 1e6)
+{%- endmacro %}
+
+{# A seeded number in [0, 1), by plain arithmetic so that every DuckDB version draws the same. #}
+{% macro uniform(item_seed, position, seed) -%}
+    {% set mixed -%}
+        (({{ item_seed | sql }}::bigint + {{ seed * 48271 }} + ({{ position | sql }} + 100000) * 1103515245::bigint) % 2147483647)
+    {%- endset %}
+    (({{ mixed }} * {{ mixed }} % 2147483647) * 950706376 % 2147483647 / 2147483647)
+{%- endmacro %}
