@@ -3,11 +3,16 @@
 Each round joins shadows of the surviving features, at least five, to the data and grows a forest. A feature
 scores a hit if it is more important than the best shadow. A binomial test on the hits confirms or rejects it,
 corrected for the number of features (Benjamini-Hochberg) and of rounds (Bonferroni), so that no verdict comes
-before the eighth round. What is undecided at the end is not marked.
+before the eighth round. What is undecided at the end is not marked, so the rounds stop as soon as every undecided
+feature has missed too often ever to be confirmed. That changes no mark.
 
 A shuffled shadow is too easy to beat for a series that drifts. A rotated one drifts as its feature does. But a
 rotated weekday is still a weekday, and would hide the real one, so cyclic columns are always shuffled.
 """
+
+from functools import cache
+from itertools import accumulate
+from math import comb
 
 import numpy as np
 from numba import njit
@@ -17,6 +22,7 @@ from csrl_duck.selection.marks import ALPHA, Marks, SelectorSettings
 from csrl_duck.selection.shadows import bin_column, copy, is_cyclic, rotate, shuffle
 
 _FEWEST_SHADOWS = 5
+_FEWEST_ROUNDS = 8  # Importances need them even when the marks do not.
 _REJECTED, _PENDING, _CONFIRMED = -1, 0, 1
 
 
@@ -30,9 +36,17 @@ def boruta(x: np.ndarray, y: np.ndarray, settings: SelectorSettings, seed: int) 
         settings.shadows == "rotated",
         settings.trees,
         settings.rounds,
+        _most_misses(settings.rounds),
         np.uint64(seed),
     )
     return Marks(verdicts == _CONFIRMED, importance)
+
+
+@cache
+def _most_misses(rounds: int) -> int:
+    """How often a feature can miss and still be confirmed in the last round."""
+    ways = accumulate(comb(rounds, misses) for misses in range(rounds))
+    return sum(count / 2**rounds <= ALPHA / rounds for count in ways) - 1
 
 
 @inner
@@ -57,7 +71,14 @@ def _significant(chance: np.ndarray, counts: np.ndarray, alive: np.ndarray, roun
 
 @njit(nogil=True, cache=True, error_model="numpy")
 def _run_rounds(
-    columns: np.ndarray, ordered: np.ndarray, y: np.ndarray, rotated: bool, trees: int, rounds: int, state: np.uint64
+    columns: np.ndarray,
+    ordered: np.ndarray,
+    y: np.ndarray,
+    rotated: bool,
+    trees: int,
+    rounds: int,
+    most_misses: int,
+    state: np.uint64,
 ) -> tuple[np.ndarray, np.ndarray]:
     p, n = columns.shape
     bins, joined = np.empty((p, n), np.uint8), np.empty((2 * p + 2 * _FEWEST_SHADOWS, n), np.uint8)
@@ -96,7 +117,7 @@ def _run_rounds(
         chance[0] /= 2
 
         few_hits, few_misses = _significant(chance, hits, alive, done), _significant(chance, misses, alive, done)
-        survivors = pending = 0
+        survivors = hopeful = 0
         for position in range(width):
             feature = alive[position]
             if verdicts[feature] == _PENDING and misses[feature] <= few_misses:
@@ -105,8 +126,8 @@ def _run_rounds(
                 verdicts[feature] = _REJECTED
             alive[survivors] = feature
             survivors += verdicts[feature] != _REJECTED
-            pending += verdicts[feature] == _PENDING
+            hopeful += verdicts[feature] == _PENDING and misses[feature] <= most_misses
         alive = alive[:survivors]
-        if not pending:
+        if not hopeful and done >= _FEWEST_ROUNDS:
             break
     return verdicts, total

@@ -5,6 +5,8 @@ impurity decreases scaled to sum to 1. No tree is stored. A row adds its weight 
 all later ones in one vector step, which yields every split's left-hand sums with no histogram to clear or scan.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -14,8 +16,10 @@ from csrl_duck.selection.marks import DEPTH
 # With a standardised target, a smaller gain is rounding error.
 _LEAST_GAIN = 1e-7
 
-# For functions that only kernels call and that allocate nothing: no reference counts, and no Python wrapper to compile.
-inner = njit(error_model="numpy", _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+# What only kernels call needs no Python wrapper, which is slow to compile.
+_UNWRAPPED: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# What also allocates nothing needs no reference counts.
+inner = njit(forceinline=True, **(_UNWRAPPED | {"_nrt": False}))
 
 
 @inner
@@ -53,7 +57,7 @@ def _partition(column: np.ndarray, cut: int, rows: np.ndarray) -> int:
     return int(left)
 
 
-@njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+@njit(**_UNWRAPPED)
 def grow_forest(bins: np.ndarray, y: np.ndarray, trees: int, state: np.uint64) -> tuple[np.uint64, np.ndarray]:
     """The generator's next state, and the importance of each feature of bins (features, rows) summed over trees."""
     width, n = bins.shape
@@ -81,7 +85,7 @@ def grow_forest(bins: np.ndarray, y: np.ndarray, trees: int, state: np.uint64) -
             starts[node] = ends[node] = 0
         ends[1] = sampled
 
-        total = 0.0
+        total = np.float64(0)
         for node in range(1, 2**DEPTH):
             start, end = starts[node], ends[node]
             if end < start + 2:

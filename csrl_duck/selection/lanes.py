@@ -9,9 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+# Untyped, because callers do not pass the first argument of an intrinsic.
+intrinsic: Any = extending.intrinsic
 
 LANES = 32
 _INT = ir.IntType(32)

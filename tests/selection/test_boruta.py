@@ -9,7 +9,7 @@ from numba import njit
 from scipy import stats
 from sklearn.ensemble import RandomForestRegressor
 
-from csrl_duck.selection.boruta import _significant
+from csrl_duck.selection.boruta import _most_misses, _significant
 from csrl_duck.selection.forest import grow_forest
 from csrl_duck.selection.selectors import SelectorSettings, select
 from csrl_duck.selection.shadows import bin_column
@@ -40,6 +40,11 @@ def test_verdicts_follow_the_test_of_boruta_py():
             np.testing.assert_array_equal(counts <= limit, expected == verdict)
         decided += np.count_nonzero(expected)
     assert decided > 500
+
+
+def test_stopping_early_gives_up_only_on_what_no_round_could_confirm():
+    limits = [np.sum(stats.binom.cdf(np.arange(r), r, 0.5) <= 0.05 / r) - 1 for r in range(1, 101)]
+    assert [_most_misses(rounds) for rounds in range(1, 101)] == list(np.maximum.accumulate(limits))
 
 
 def test_marks_agree_with_boruta_py():

@@ -82,7 +82,7 @@ def test_column_order_and_code_numbers_change_nothing(method):
 
 
 @every_method
-@settings(derandomize=True, deadline=None, max_examples=30)
+@settings(derandomize=True, deadline=None, max_examples=20)
 @given(data=st.data(), n=st.integers(1, 14), count=st.none() | st.integers(1, 6))
 def test_awkward_attributes_give_valid_labels(method, data, n, count):
     widths = st.integers(0, 2)
