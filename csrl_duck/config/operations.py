@@ -49,7 +49,7 @@ class Publish(Section):
     keep_exports: int | None = Field(default=None, ge=2)
     """How many Parquet and CSV subfolders to keep; all if left out."""
     tables: Names = ()
-    """The tables for every target but the snapshot. If left out: all, or for CSV and xlsx those that a planner reads."""
+    """The tables for every target but the snapshot. If left out: all, but for CSV and xlsx only a planner's."""
 
     @property
     def targets(self) -> dict[str, str]:

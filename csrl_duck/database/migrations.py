@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from csrl_duck.database.catalog import per_run_tables
+from csrl_duck.database.catalog import Column, Table, per_run_tables
 from csrl_duck.database.templates import identifier
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
@@ -50,7 +50,7 @@ def migrate(work: Workspace, alias: str) -> None:
         work.db.execute(f"update {STORE}.format set version = ?", [number])
     present = stored_columns(work, alias)
     names = {name for name, _ in present}
-    missing = []
+    missing: list[tuple[Table, list[Column]]] = []
     for table in per_run_tables():
         if table.name not in names:
             missing.append((table, []))

@@ -113,7 +113,7 @@ def open_job(
         begun = Run.begin(command, config, refresh)
         job = None
         try:
-            with Workspace(workers, progress) as work, _stoppable(work), _storage_errors():
+            with _storage_errors(), Workspace(workers, progress) as work, _stoppable(work):
                 job = Job(work, config, begun, landing.earlier_runs(work, config))
                 try:
                     yield job
@@ -166,4 +166,9 @@ def _storage_errors() -> Iterator[None]:
         raise CsrlError(
             f"A file could not be read or written: {error}\n"
             "No results are half written. Check the free disk space and permissions, and run again."
+        ) from error
+    except duckdb.OutOfMemoryException as error:
+        raise CsrlError(
+            f"The work outgrew memory and the temporary folder: {error}\n"
+            "No results are half written. Set TMPDIR to a folder with more space, and run again."
         ) from error

@@ -4,7 +4,7 @@ from typing import Any
 
 from csrl_duck.database.catalog import Table
 from csrl_duck.database.postgres import connect, reason
-from csrl_duck.database.templates import render
+from csrl_duck.database.templates import identifier, render
 from csrl_duck.errors import CsrlError
 from csrl_duck.publish.edition import Edition
 
@@ -19,6 +19,7 @@ _TYPES = {
     "DATE": "date",
     "DOUBLE": "double precision",
     "DOUBLE[]": "double precision[]",
+    "INTEGER": "integer",
     "TIMESTAMP": "timestamp without time zone",
     "VARCHAR": "text",
 }
@@ -49,8 +50,11 @@ def _publish(edition: Edition, cursor: Any, schema: str) -> None:
             f"schema {schema} has {', '.join(clashes)}, which csrl did not make and will not replace. "
             "Set publish.postgres_schema to another schema."
         )
+    if not present:
+        cursor.execute(f"create schema {identifier(schema)}")
     # A table that is no longer published is emptied too, or it would show another run than the rest.
-    _execute(cursor, "postgres_empty", schema=schema, create=not present, tables=sorted(ours))
+    for name in sorted(ours):
+        _execute(cursor, "postgres_empty", schema=schema, table=name)
     for table in edition.tables():
         _fill(edition, cursor, schema, table, present.get(table.name, {}))
 
@@ -60,15 +64,16 @@ def _fill(edition: Edition, cursor: Any, schema: str, table: Table, present: dic
     if long := [name for name, _, _ in described if len(name.encode()) > _LONGEST_NAME_BYTES]:
         raise CsrlError(f"PostgreSQL would cut short the column name {long[0]!r}. Rename it in the sales.")
     types = {name: _sent_as(type_, present.get(name)) for name, type_, _ in described}
+    types |= {column.name: column.type for column in table.columns if column.type in _TYPES}
     columns = [(name, _TYPES[types[name]], comment) for name, _, comment in described]
     shape = {"columns": columns, "present": present, "comment": table.comment + _MARK}
     _execute(cursor, "postgres_table", schema=schema, table=table.name, **shape)
-    rows = edition.work.db.execute(render("publish/typed_rows", table=table.name, types=types, ordered=False))
+    rows = edition.work.db.sql(render("publish/typed_rows", table=table.name, types=types, ordered=False))
     cursor.adbc_ingest(table.name, rows.to_arrow_reader(100_000), mode="append", db_schema_name=schema)
 
 
 def _sent_as(type_: str, present: str | None) -> str:
-    """Text can hold any key, so a column that is text stays so: changing its type fails under a user's view."""
+    """The widest type for a key, and text where the column is text already: a user's view blocks a change of type."""
     type_ = "BIGINT" if type_ in _INTEGERS else type_
     return type_ if type_ in _TYPES and present != "text" else "VARCHAR"
 

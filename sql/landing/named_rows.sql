@@ -6,5 +6,7 @@ select
     results.{{ column.name | identifier }}::{{ column.type | sql }} as {{ column.name | identifier }},
     {% endfor %}
 from {{ rows.stored(table.name) if table.work_table else rows.derived(table.name) }} as results
-{% if keys %}join item_keys on item_keys.item = results.item{% endif %}
+{% if keys %}
+join item_keys on item_keys.item = results.item
+{% endif %}
 order by all

@@ -1,5 +1,6 @@
 {# Where the views in this folder get their rows, each with `run_id` and, in place of the user's keys, `item`.
-   `scope` is "current" for schema csrl, "history" for csrl_history, or "work" for a run that has not landed. #}
+   `scope` is "current" for schema csrl, "history" for csrl_history, or "work" for a run that has not landed.
+   These views use `case`, never `if()`, which DuckDB 2 stores in a form that 1.4 cannot read. #}
 
 {# A declared table's rows, as the runs left them. #}
 {% macro stored(name) -%}
@@ -21,5 +22,5 @@
 {%- endmacro %}
 
 {% macro rounded(quantity) -%}
-    if(items.whole, floor({{ quantity | sql }} + 0.5), {{ quantity | sql }})
+    case when items.whole then floor({{ quantity | sql }} + 0.5) else {{ quantity | sql }} end
 {%- endmacro %}

@@ -7,14 +7,10 @@ with unit_costs as (
 periods as (
     select
         costs.*,
-        if(
-            runs.loss = 'llc',
-            coalesce(
-                live.under_cost / (live.over_cost + live.under_cost),
-                tested.under_cost / (tested.over_cost + tested.under_cost)
-            ),
-            null
-        ) as intended
+        case when runs.loss = 'llc' then coalesce(
+            live.under_cost / (live.over_cost + live.under_cost),
+            tested.under_cost / (tested.over_cost + tested.under_cost)
+        ) end as intended
     from {{ rows.derived("costs") }} as costs
     join csrl_store.runs using (run_id)
     left join unit_costs as live using (run_id, item, date)
