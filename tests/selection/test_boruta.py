@@ -54,6 +54,8 @@ def test_marks_agree_with_boruta_py():
     y = x[:, 0] + np.abs(x[:, 1]) * 2 + (x[:, 2] > 0) * 2 + rng.normal(0, 0.5, 200)
     ours, theirs = (select(x, y, SelectorSettings(name, "shuffled"), 0) for name in ("boruta", "boruta_py"))
     assert list(np.flatnonzero(ours.marked)) == list(np.flatnonzero(theirs.marked)) == [0, 1, 2, 3]
+    # Ours may stop sooner, so importances are compared over rounds that both run.
+    ours, theirs = (select(x, y, SelectorSettings(name, "shuffled", rounds=7), 0) for name in ("boruta", "boruta_py"))
     np.testing.assert_allclose(ours.importance, theirs.importance, atol=0.04)
 
 
