@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+LOSSES = ("llc", "qqc", "power", "smooth_l1", "nc")
+
 _BISECTIONS = 40
 # A cost that is not convex is tried at this many of the values, and on a grid of this many steps between their ends.
 _TRIED_VALUES, _GRID_STEPS = 128, 64

@@ -8,7 +8,7 @@ from csrl_duck.models.examples import Examples
 
 
 def uncap(examples: Examples, seed: int) -> Examples:
-    """Replaces each capped `y` by a draw from the Kaplan-Meier distribution of `y` above it.
+    """Replaces each capped `y` by a draw from the Kaplan-Meier distribution of `y` at or above it.
 
     Where the largest values are capped, the chance left over lies beyond them in an exponential tail.
     """
@@ -16,10 +16,10 @@ def uncap(examples: Examples, seed: int) -> Examples:
     if not capped.any():
         return examples
 
-    # Among equal values the capped come last: their demand was the larger.
-    order = np.lexsort((capped, y))
+    # Among equal values the capped come first. Their demand may have been just that: an empty shelf says nothing.
+    order = np.lexsort((~capped, y))
     survival = np.cumprod(1 - ~capped[order] / np.arange(len(y), 0, -1))
-    survival_at_cap = survival[np.searchsorted(y[order], y[capped], side="right") - 1]
+    survival_at_cap = survival[np.searchsorted(y[order], y[capped])]
 
     # Rows that share a period share a draw.
     _, period = np.unique(examples.period[capped], return_inverse=True)

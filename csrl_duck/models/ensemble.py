@@ -11,9 +11,12 @@ import numpy as np
 from csrl_duck.cost import Cost
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.handling import HANDLINGS, predict_handled
-from csrl_duck.models.learners import Members, learner_named
+from csrl_duck.models.learners import Members, learner_named, network
 from csrl_duck.models.state import State, nest, part
 from csrl_duck.models.validation import out_of_sample
+
+# Members forecast much alike, so the penalty on their weights grows with their number.
+_PRIOR_PERIODS_A_MEMBER = 100
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ def predict_ensemble(
         return np.quantile(forecasts, under / (over + under), axis=1)
     mean = forecasts.mean(axis=1)
     if settings.combine == "regression":
-        correction = learner_named("linear").predict(part("combiner", state), forecasts.astype(np.float32))
+        correction = network.predict(part("combiner", state), forecasts.astype(np.float32))
         return np.maximum(mean + correction[:, 0], 0)
     return mean
 
@@ -99,5 +102,8 @@ def _fit_combiner(examples: Examples, members: Members, cost: Cost, settings: Le
         )
 
     later, forecasts = out_of_sample(examples, forecast)
-    misses = replace(later, x=forecasts.astype(np.float32), y=later.y - forecasts.mean(axis=1))
-    return learner_named("linear").fit(misses, [np.arange(len(members))], cost, seed)
+    misses = later.y - forecasts.mean(axis=1)
+    # The final members see the later rows too, and so correct a constant miss themselves.
+    rows = replace(later, x=forecasts.astype(np.float32), y=misses - cost.best(misses, scale=later.scale))
+    prior = _PRIOR_PERIODS_A_MEMBER * len(members)
+    return network.fit(rows, [np.arange(len(members))], cost, seed, hidden=0, prior=prior)

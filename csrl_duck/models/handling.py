@@ -39,7 +39,9 @@ def _offset(learner: Learner, examples: Examples, members: Members, cost: Cost, 
     later, forecasts = out_of_sample(
         examples, lambda seen, unseen: learner.predict(learner.fit(seen, members, _BLIND, seed), unseen.x)
     )
-    offsets = cost.best_of_rows(later.y - forecasts.T, scale=later.scale)
+    errors = later.y - forecasts.T
+    # The final fit sees the later rows too, and so corrects their mean error itself.
+    offsets = cost.best_of_rows(errors, scale=later.scale) - _BLIND.best_of_rows(errors, scale=later.scale)
     return learner.fit(examples, members, _BLIND, seed) | {"offsets": offsets}
 
 

@@ -32,7 +32,7 @@
     {% set edges = (0.0,) + levels + (1.0,) %}
     list_dot_product(
         list_transform(
-            list_zip(list_concat({{ quantiles }}[:1], {{ quantiles }}), list_concat({{ quantiles }}, {{ quantiles }}[-1:])),
+            list_zip({{ quantiles }}[:1] || {{ quantiles }}, {{ quantiles }} || {{ quantiles }}[-1:]),
             lambda _ends: case
                 when _ends[2] - _ends[1] > 1e-7 * (_ends[1] + _given.quantity)
                 then ({{ _area("_ends[2]") }} - {{ _area("_ends[1]") }}) / (_ends[2] - _ends[1])
@@ -48,9 +48,9 @@
 {# The area under the cost curve from the quantity to a value: a triangle, or a staircase if demand is whole. #}
 {% macro _area(value) -%}
     {% set x, q = value | sql, "_given.quantity" | sql %}
+    {% set rounding %}({{ x }} - floor({{ x }} + 0.5)){% endset %}
     {{ _price(x) }} / 2 * (({{ x }} - {{ q }}) * ({{ x }} - {{ q }}) + if(_given.whole,
-        ({{ q }} - floor({{ q }})) * (ceil({{ q }}) - {{ q }}) - ({{ x }} - floor({{ x }} + 0.5)) * ({{ x }} - floor({{ x }} + 0.5)),
-        0))
+        ({{ q }} - floor({{ q }})) * (ceil({{ q }}) - {{ q }}) - {{ rounding }} * {{ rounding }}, 0))
 {%- endmacro %}
 
 {# The list that the macros below know as `_outcomes`. #}

@@ -8,8 +8,8 @@ from csrl_duck.models.learners import Members
 from csrl_duck.models.learners.objective import Objective, typical_size
 from csrl_duck.models.state import State
 
-ROUNDS, RATE, DEPTH, BINS = 30, 0.15, 3, 32
-LEAF_WEIGHT, PENALTY = 5.0, 20.0
+ROUNDS, RATE, DEPTH, BINS = 30, 0.12, 3, 32
+LEAF_WEIGHT, PENALTY = 10.0, 50.0
 """The least weight in a leaf, and the L2 penalty on its value, both in rows of mean weight."""
 
 
@@ -26,7 +26,7 @@ def derivatives(objective: Objective, output: np.ndarray) -> tuple[np.ndarray, n
 
 
 def own_columns(x: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """A member's columns, with NaN for all that is not finite. Boosters need a column, so a member with none gets 0s."""
+    """A member's columns, with NaN for infinity. Boosters need a column, so a member with none gets zeros."""
     own = x[:, columns] if len(columns) else np.zeros((len(x), 1), np.float32)
     return np.where(np.isfinite(own), own, np.nan)
 

@@ -6,7 +6,7 @@ from csrl_duck.models.learners import Members, kernel
 from csrl_duck.models.learners.objective import CUSP, Objective
 from csrl_duck.models.state import State
 
-_RATES = kernel.step_sizes(0.04, 150)
+_RATES = kernel.step_sizes(0.06, 100)
 
 
 def descend(

@@ -14,7 +14,9 @@ from csrl_duck.models.learners.inputs import moments
 from csrl_duck.models.state import State, nest, part
 
 _TREES, _LEAF_PERIODS, _MOST_LEAVES = 25, 4, 32
-_SHARE_OF_ROWS, _SHARE_OF_FEATURES = 0.5, 0.5
+# A tree sees half the periods, up to this many.
+_MOST_PERIODS = 250
+_SHARE_OF_FEATURES = 0.5
 _LEAF = -1
 # Forecasts are chosen among this many quantiles of `y`, and as many evenly spaced values.
 _CANDIDATES = 64
@@ -79,7 +81,7 @@ def _grow(examples: Examples, columns: np.ndarray, cost: Cost, rng: np.random.Ra
     trees = []
     with config_context(skip_parameter_validation=True):
         for _ in range(_TREES):
-            drawn = rng.permutation(examples.periods)[period] < _SHARE_OF_ROWS * examples.periods
+            drawn = rng.permutation(examples.periods)[period] < min(examples.periods / 2, _MOST_PERIODS)
             trees.append(grower.fit(x, y, weights * drawn, check_input=False).tree_)
 
     roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])

@@ -1,6 +1,6 @@
 """Compiled back-propagation for many tiny networks.
 
-A network's `weights` are (units, inputs), and its `outputs` (units,). Unit 0 is linear, with an output weight fixed at 1,
+A network's `weights` are (units, inputs), and its `outputs` (units,). Unit 0 is linear, with its output fixed at 1,
 and the rest are ReLUs. Input 0 is the constant 1, whose weights are not penalised.
 Every inner loop runs along the rows, on BLOCK inputs at once, so that it becomes vector instructions.
 """
@@ -14,7 +14,7 @@ ROW_BLOCK = 32
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _MOMENTUM, _MEMORY = np.float32(0.9), np.float32(0.99)
 
-_inner = njit(fastmath=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True)
+_inner = njit(fastmath=True, error_model="numpy", forceinline=True)
 
 
 @_inner

@@ -12,12 +12,14 @@ from csrl_duck.models.state import State
 
 _HIDDEN = 8
 # The L2 penalty is this over the number of periods: a belief, worth that many periods, that no feature matters.
-_PRIOR_PERIODS = 30
+_PRIOR_PERIODS = 45
 
 
-def fit(examples: Examples, members: Members, cost: Cost, seed: int, hidden: int = _HIDDEN) -> State:
+def fit(
+    examples: Examples, members: Members, cost: Cost, seed: int, hidden: int = _HIDDEN, prior: float = _PRIOR_PERIODS
+) -> State:
     found = moments(examples.x)
-    scores, penalty = standardise(examples.x, found), _PRIOR_PERIODS / examples.periods
+    scores, penalty = standardise(examples.x, found), prior / examples.periods
     return descend(scores, members, Objective.of(examples, cost), hidden, penalty, seed) | {"moments": found}
 
 

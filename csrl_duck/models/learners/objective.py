@@ -16,8 +16,8 @@ CUSP = 0.1
 class Objective:
     """A learner fits `target`, and forecasts `centre` + `spread` · its output.
 
-    At an error e ≥ 0 in `target`, a row's cost in units has a slope proportional to over · e^(s − 1) · min(e / knee, 1),
-    with that row's own `over` and `knee`. Below 0, `under` and t take their places.
+    At an error e ≥ 0 in `target`, the slope of a row's cost in units is proportional to its own
+    over · e^(s − 1) · min(e / knee, 1). Below 0, `under` and t take the places of `over` and s.
     """
 
     centre: float

@@ -15,7 +15,7 @@ from csrl_duck.models.learners.objective import Objective
 from csrl_duck.models.state import State, nest, part
 
 _SUPPORT_VECTORS = 47
-_PRIOR_PERIODS = 2
+_PRIOR_PERIODS = 3
 
 
 def fit(examples: Examples, members: Members, cost: Cost, seed: int) -> State:
@@ -29,8 +29,9 @@ def fit(examples: Examples, members: Members, cost: Cost, seed: int) -> State:
         sizes, directions = np.linalg.eigh(_kernel(support, support))
         basis = directions / np.sqrt(np.maximum(sizes, 1e-4))
         own = {"features": columns, "support": support, "basis": basis.astype(np.float32)}
-        own["middle"] = _coordinates(own, scores).mean(axis=0)
-        inputs, penalty = _coordinates(own, scores) - own["middle"], _PRIOR_PERIODS / examples.periods
+        coordinates = _coordinates(own, scores)
+        own["middle"] = coordinates.mean(axis=0)
+        inputs, penalty = coordinates - own["middle"], _PRIOR_PERIODS / examples.periods
         state |= nest(str(member), own | descend(inputs, [np.arange(len(support))], objective, 0, penalty, seed))
     return state
 
