@@ -1,4 +1,5 @@
-{# Expectations over a distribution, for distribution.sql. All but `let` go inside a call of `given`. #}
+{# Expectations over a distribution, for distribution.sql. All but `let` go inside a call of `given`.
+   There is no if() here: in a macro that DuckDB 2 stored, DuckDB 1 cannot run it. #}
 {% import "macros/cost.sql" as cost %}
 
 {# Losses other than llc see each stretch between two levels as this many equally likely outcomes. #}
@@ -24,7 +25,9 @@
 {%- endmacro %}
 
 {# The demand that a value of the quantile function stands for. #}
-{% macro demand(value) %}if(_given.whole, floor({{ value | sql }} + 0.5), {{ value | sql }}){% endmacro %}
+{% macro demand(value) -%}
+    case when _given.whole then floor({{ value | sql }} + 0.5) else {{ value | sql }} end
+{%- endmacro %}
 
 {# The expected linear cost, exactly. Between two levels the quantile function is uniform,
    so the mean cost there is the area under the cost curve over the stretch's width. #}
@@ -43,14 +46,18 @@
     )
 {%- endmacro %}
 
-{% macro _price(value) %}if({{ demand(value) }} > _given.quantity, _given.under_cost, -_given.over_cost){% endmacro %}
+{% macro _price(value) -%}
+    case when {{ demand(value) }} > _given.quantity then _given.under_cost else -_given.over_cost end
+{%- endmacro %}
 
 {# The area under the cost curve from the quantity to a value: a triangle, or a staircase if demand is whole. #}
 {% macro _area(value) -%}
     {% set x, q = value | sql, "_given.quantity" | sql %}
     {% set rounding %}({{ x }} - floor({{ x }} + 0.5)){% endset %}
-    {{ _price(x) }} / 2 * (({{ x }} - {{ q }}) * ({{ x }} - {{ q }}) + if(_given.whole,
-        ({{ q }} - floor({{ q }})) * (ceil({{ q }}) - {{ q }}) - {{ rounding }} * {{ rounding }}, 0))
+    {{ _price(x) }} / 2 * (({{ x }} - {{ q }}) * ({{ x }} - {{ q }}) + case
+        when _given.whole then ({{ q }} - floor({{ q }})) * (ceil({{ q }}) - {{ q }}) - {{ rounding }} * {{ rounding }}
+        else 0
+    end)
 {%- endmacro %}
 
 {# The list that the macros below know as `_outcomes`. #}

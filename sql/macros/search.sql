@@ -14,7 +14,7 @@
         )
     {% endset %}
     {% call let("_turn", turning_point) %}
-        if(_given.whole, {{ _cheapest("[floor(_turn), ceil(_turn)]", loss, shape) }}, _turn)
+        case when _given.whole then {{ _cheapest("[floor(_turn), ceil(_turn)]", loss, shape) }} else _turn end
     {% endcall %}
 {%- endmacro %}
 
