@@ -43,10 +43,15 @@ class Caster:
         """Decides how to cast a column that is now of type `kind`, and records every value that will not go."""
         if required:
             empty = self._rows(column, "empty", kind=kind)
-            self.findings.refuse(empty, column.name, f"is no {column.role}", "Fill it in, or remove the row.")
+            self.findings.refuse(empty, column.name, "is not allowed here", "Fill it in, or remove the row.")
         if kind in ("DOUBLE", "DATE"):
             endless = self._rows(column, "infinite")
             self.findings.refuse(endless, column.name, "is not finite", "Correct it, or make it NULL.")
+        if kind == "VARCHAR" and column.role == "key":
+            action = "kept, but different items may now share a code: export the column as text"
+            self.findings.note_rows(
+                "codes that a spreadsheet rounded", self._rows(column, "rounded"), action, "warning"
+            )
         if kind != "VARCHAR" or column.role not in _TYPES:
             return Cast(column, kind)
         parse_values(self.work, "source_cells", column.alias, column.role, self.source)

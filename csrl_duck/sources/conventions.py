@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+import duckdb
+
 from csrl_duck.config.source import Source
 from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
 from csrl_duck.sources import spellings
 from csrl_duck.sources.column import Role
 
@@ -42,15 +45,13 @@ class Choice:
 def parse_values(work: Workspace, table: str, alias: str, role: Role, source: Source) -> None:
     """Creates `source_readings_<alias>`: each distinct text, and its value under every convention."""
     template = {"date": "date_readings", "flag": "flag_readings"}.get(role, "number_readings")
-    work.create(
-        f"sources/{template}",
-        f"source_readings_{alias}",
-        table=table,
-        alias=alias,
-        source=source,
-        words=spellings,
-        flags_too=role == "covariate",
-    )
+    context = {"table": table, "alias": alias, "source": source, "words": spellings, "flags_too": role == "covariate"}
+    if role == "date" and source.date_format:
+        try:
+            work.db.execute("select try_strptime('', ?)", [source.date_format])
+        except duckdb.Error as error:
+            raise InputError(f"date_format is not a strptime pattern: {error}") from None
+    work.create(f"sources/{template}", f"source_readings_{alias}", **context)
 
 
 def choose(work: Workspace, alias: str, role: Role, dialects: Sequence[str]) -> list[Choice]:

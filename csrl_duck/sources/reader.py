@@ -109,7 +109,9 @@ class Reader:
 
     def _mentioned(self, source: Source) -> frozenset[str]:
         """The names that the config gives this source's columns, by which its header row and sheet are known."""
-        names = [*self.config.sales.item, self.config.sales.date]
+        names = list(self.config.sales.item)
+        if hasattr(source, "date") and source.layout == "long":
+            names.append(self.config.sales.date)
         for value in source.model_dump(exclude=set(Source.model_fields)).values():
             names += value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else [value]
         return frozenset(fold(name) for name in names if isinstance(name, str))

@@ -10,7 +10,7 @@ select
     {% elif cast.column.role == "key" %}
     nullif(ltrim({{ cell }}, chr(31)), '')
     {% else %}
-    case when lower({{ text.trimmed(cell) }}) not in ({{ text.listed(words.NULLS) }}) then {{ text.trimmed(cell) }} end
+    case when lower({{ text.trimmed(cell) }}) not in ({{ text.listed(words.NULLS) }}) then {{ text.label(cell) }} end
     {% endif %}
     as {{ cast.column.alias | identifier }},
 {% endfor %}

@@ -26,7 +26,7 @@ spelt_out as (
         written,
         missing,
         case
-            when regexp_full_match(plain, '1\d{9}(\d{3})?') then make_timestamp(plain[:10]::bigint * 1000000) || 'z'
+            when regexp_full_match(plain, '1\d{9}(\d{3})?') then make_timestamp(try_cast(plain[:10] as bigint) * 1000000) || 'z'
             when regexp_matches(plain, '^\d{8}t?\d{6}') then regexp_replace(plain, '^(\d{8})t?(\d\d)(\d\d)', '\1 \2:\3:')
             else plain
         end as plain
@@ -54,7 +54,7 @@ timestamps as (
         try_cast(piece.hour as integer) as clock_hour,
         case piece.half when 'a' then clock_hour % 12 when 'p' then clock_hour % 12 + 12 else clock_hour end as hour,
         case when piece.utc <> '' or piece.sign <> '' then
-            hour * 60 + piece.minute::integer - if(piece.sign = '-', -1, 1) * (
+            hour * 60 + try_cast(piece.minute as integer) - if(piece.sign = '-', -1, 1) * (
                 coalesce(try_cast(piece.zone_hours as integer), 0) * 60
                 + coalesce(try_cast(piece.zone_minutes as integer), 0)
             )

@@ -54,7 +54,7 @@ forms as (
             when word = '' and regexp_full_match(shape, '[12]4') then {{ date_of("n[2]", "n[1]", "'1'") }}
             when regexp_full_match(day, '(19|20)\d{4}') and {{ order is none }} then {{ date_of("day[:4]", "day[5:]", "'1'") }}
             -- A spreadsheet's day number, from 1982 to 2064.
-            when regexp_full_match(day, '[345]\d{4}(\.\d+)?') then date '1899-12-30' + n[1]::integer
+            when regexp_full_match(day, '[345]\d{4}(\.\d+)?') then date '1899-12-30' + try_cast(n[1] as integer)
         end as certain,
         case
             when word <> '' then null

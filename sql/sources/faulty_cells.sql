@@ -11,6 +11,8 @@ where {{ cell }} is null
     or lower({{ text.trimmed(cell) }}) in ({{ text.listed(words.MISSING) }})
         {% endif %}
     {% endif %}
+{% elif test == "rounded" %}
+where contains({{ cell }}, 'E+') and regexp_full_match({{ cell }}, '\d[.,]\d+E\+\d\d')
 {% elif test == "infinite" %}
 where isinf({{ cell }})
 {% else %}

@@ -10,7 +10,7 @@ select * from (
         {% elif column.alias == layout.cells %}
         unnest(list_select(cells, [{% for position in layout.dated %}{{ position + 1 }}, {% endfor %}]))
         {% elif column.role in ("key", "text") %}
-        {{ text.trimmed("cells[%d]" % (layout.positions[column.alias] + 1)) }}
+        {{ text.label("cells[%d]" % (layout.positions[column.alias] + 1)) }}
         {% else %}
         cells[{{ layout.positions[column.alias] + 1 }}]
         {% endif %}

@@ -48,6 +48,8 @@ select
         when labels = [{% for position in keys + dates %}{{ table.header[position] | text }}, {% endfor %}]
             and filled >= {{ table.header | select | list | length }} then 'repeated headers'
         {% endif %}
+        when line = {{ table.header_line + 1 }} and incomplete and not regexp_matches(array_to_string(cells, ''), '\d')
+            then 'second header rows'
         -- An item may be called Total, so such a row must also lack a key or date, or come last.
         when incomplete and regexp_matches(
             array_to_string(trimmed, ' '), {{ ("(?i)(^|\\PL)(" ~ words.TOTALS ~ ")($|\\PL)") | text }}

@@ -15,13 +15,21 @@ case
 end
 {%- endmacro %}
 
+{# Trimmed, and without differences that nobody can see, which would split one item or category in two. #}
+{% macro label(value) -%}
+nfc_normalize(replace({{ trimmed(value) }}, chr(160), ' '))
+{%- endmacro %}
+
 {% macro listed(words) %}{{ words | map("text") | list }}{% endmacro %}
 
 {# The distinct texts of a column, each also in lower case with plain spaces, which is the form that is parsed. #}
 {% macro spellings(table, alias, words) -%}
 select
     written,
-    trim(regexp_replace(lower(written), '[\s\p{Z}\x1f\x{200b}\x{200e}\x{200f}\x{feff}]+', ' ', 'g')) as plain,
+    trim(regexp_replace(
+        lower(if(strlen(written) = len(written), written, translate(written, '０１２３４５６７８９．，－／：％', '0123456789.,-/:%'))),
+        '[\s\p{Z}\x1f\x{200b}\x{200e}\x{200f}\x{feff}]+', ' ', 'g'
+    )) as plain,
     plain in ('', {{ listed(words.MISSING) }}) as missing
 from (select distinct {{ cell(alias) }} as written from {{ table | identifier }})
 where written is not null

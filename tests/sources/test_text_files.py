@@ -18,6 +18,8 @@ SAVED = {
     "titles": "Sales,,\nFrom:,January,February\n,,\n" + CLEAN.replace("5\n", "5\n\n,,\n"),
     "totals": CLEAN.replace("5\n", "5\n007 Total,,1234.5\n") + "Total,,1236.5\nExported by the till\n",
     "unlabelled total": CLEAN + ",,1236.5\n\nPrinted:,2024-02-02\n",
+    "a row of units": CLEAN.replace("units\n", "units\n,,pcs\n"),
+    "loose accent and full-width digits": CLEAN.replace("é", "e\u0301").replace("1234.5", "１２３４．５"),
     "joined files": CLEAN.replace("5\n", "5\nsku,day,units\n"),
     "index and trailing commas": ",units,sku,day\n0,1234.5,007,2024-01-31,\n1,2,Café,2024-02-01,\n",
 }
@@ -48,6 +50,11 @@ def test_odd_names_and_keys_stay_text(folder):
     columns = [Column(name, f"key_{i}", "key") for i, name in enumerate(names)]
     file = folder.write('order,"unit\nprice","a""b",{{x}},line\n<script>,=1+1,NA,12E3,"it\'s, 1.0"\n')
     assert folder.read(file, columns) == [("<script>", "=1+1", "NA", "12E3", "it's, 1.0")]
+
+
+def test_codes_that_a_spreadsheet_rounded_are_reported(folder):
+    folder.read(folder.write("sku\n4.00638E+12\n12E3\n"), COLUMNS[:1])
+    assert folder.notes() == {"sales: codes that a spreadsheet rounded": 1}
 
 
 def test_rows_left_out_are_counted_and_an_item_may_be_called_total(folder):

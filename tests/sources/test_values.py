@@ -28,6 +28,8 @@ def test_months_and_weeks_are_their_first_day(folder):
     assert folder.column("date", months) == [date(2024, 3, 1)] * len(months)
     assert folder.column("date", ["2025-W01", "2025W1", "KW 1/2025"]) == [date(2024, 12, 30)] * 3
     assert folder.column("date", ["202501"], date_format="%G%V") == [date(2024, 12, 30)]
+    with pytest.raises(InputError, match="date_format is not"):
+        folder.column("date", ["202501"], date_format="%Q")
 
 
 @pytest.mark.parametrize("value", ["2023-02-29", "2023-W53", "202413", "17", "Jan-05", "2024-01-31 25:00", "Q1 2024"])
