@@ -70,6 +70,7 @@ def _report_rows(work: Workspace, grid: Grid, findings: Findings) -> None:
     by_kind = {kind: [row[1:] for row in rows if row[0] == kind] for kind in {row[0] for row in rows}}
     cure = f"Put quotes around values that hold a {grid.dialect!r}."
     findings.refuse(by_kind.pop("too long", []), None, "has more values than the header has names", cure)
+    findings.note_rows("rows that end early", by_kind.pop("short rows", []), "the rest taken as empty", "warning")
     for kind, found in sorted(by_kind.items()):
         findings.note_rows(kind, found, "left out")
     if grid.guessed_encoding:

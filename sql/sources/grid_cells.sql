@@ -17,7 +17,7 @@ select * from (
         as {{ text.cell(column.alias) }},
     {% endfor %}
     from source_rows
-    where kind = 'data'
+    where kind in ('data', 'short rows')
 )
 {% if layout.cells %}
 where {{ text.trimmed(text.cell(layout.cells)) }} is not null

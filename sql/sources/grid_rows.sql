@@ -58,9 +58,10 @@ select
         when line > last_data and last_data > 0 and (
             (len(labels) > 0 and list_count(labels) = 0)
             or (filled = 1 and (incomplete or ({{ table.header | length }} > 2 and labels[1] like '% % %')))
-            or (line > first_blank and (incomplete or filled < {{ enough }}) and filled <= 2)
+            or (line > first_blank and filled <= 2 and (incomplete or labels[1] like '%:'))
         ) then 'rows below the table'
         when len(cells) > width or list_count(trimmed[{{ table.header | length + 1 }}:]) > 0 then 'too long'
+        when len(cells) < {{ table.header | length }} then 'short rows'
         else 'data'
     end as kind
 from described, extent, gap

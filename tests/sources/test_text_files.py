@@ -57,6 +57,12 @@ def test_codes_that_a_spreadsheet_rounded_are_reported(folder):
     assert folder.notes() == {"sales: codes that a spreadsheet rounded": 1}
 
 
+def test_sparse_last_rows_are_data_and_a_row_cut_short_is_reported(folder):
+    rows = folder.read(folder.write(CLEAN + "\nX,2024-02-02,\nY,2024-02-02"))
+    assert rows == [*FACTS, ("X", date(2024, 2, 2), None), ("Y", date(2024, 2, 2), None)]
+    assert folder.notes() == {"sales: rows that end early": 1}
+
+
 def test_rows_left_out_are_counted_and_an_item_may_be_called_total(folder):
     rows = folder.read(folder.write(CLEAN + "Total,2024-02-01,3\nTotal,,1239.5\nPage 1\n"))
     assert rows == [*FACTS, ("Total", date(2024, 2, 1), 3)]
