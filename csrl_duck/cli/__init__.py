@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from csrl_duck.cli.check import check
 from csrl_duck.cli.init import init
 from csrl_duck.cli.publish import publish
 from csrl_duck.cli.run import run
@@ -24,6 +25,7 @@ def _commands() -> None:
 
 
 app.command()(init)
+app.command()(check)
 app.command()(run)
 app.command()(publish)
 

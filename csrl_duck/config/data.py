@@ -15,18 +15,28 @@ MAX_HORIZON = 1000
 MAX_COVARIATES = 200
 
 
-def given(source: Source) -> bool:
-    """Whether a section names a table."""
-    return bool(source.source or source.query)
+def fold(name: str) -> str:
+    """A column's name as it is compared."""
+    return name.strip().casefold()
 
 
 def _refuse_repeats(names: list[str]) -> None:
-    counts = Counter(name.strip().casefold() for name in names)
+    counts = Counter(fold(name) for name in names)
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"{', '.join(map(repr, repeated))} is named more than once. Give each column one role.")
 
 
-class Sales(Source):
+class Table(Source):
+    @property
+    def given(self) -> bool:
+        return bool(self.source or self.query)
+
+    def _require_source(self) -> None:
+        if not self.given:
+            raise ValueError("give `source`, a file or table, or `query`.")
+
+
+class Sales(Table):
     item: Names = Field(min_length=1)
     """The column, or columns, that identify an item."""
     date: str
@@ -44,30 +54,29 @@ class Sales(Source):
 
     @model_validator(mode="after")
     def _columns_have_one_role(self) -> Self:
-        if not given(self):
-            raise ValueError("give `source`, a file or table, or `query`.")
+        self._require_source()
         _refuse_repeats([*self.item, self.date, self.demand, *self.known, *self.past])
         return self
 
 
-class Keyed(Source):
+class Keyed(Table):
     """A table whose rows belong to items."""
 
     item: Names | dict[str, str] | None = None
-    """The key columns here: a list, or `{ name in sales = "name here" }`. By default, those that it shares with sales."""
+    """The key columns: a list, or `{ name_in_sales = "name here" }`. By default, those shared with the sales."""
 
-    def key_names(self, keys: tuple[str, ...]) -> dict[str, str] | None:
+    def key_names(self, keys: tuple[str, ...]) -> dict[str, str]:
         """For each of the sales keys that this table is said to have, its name here."""
         if self.item is None:
-            return None
-        known = {key.strip().casefold(): key for key in keys}
+            return {}
+        known = {fold(key): key for key in keys}
         written = self.item if isinstance(self.item, dict) else {name: name for name in self.item}
-        strangers = [name for name in written if name.strip().casefold() not in known]
+        strangers = [name for name in written if fold(name) not in known]
         if not strangers:
-            return {known[name.strip().casefold()]: here for name, here in written.items()}
+            return {known[fold(name)]: here for name, here in written.items()}
         if isinstance(self.item, tuple) and len(self.item) == len(keys):
             # Keys that keep their name match by it, and the others in order.
-            kept = {known[name.strip().casefold()]: name for name in self.item if name not in strangers}
+            kept = {known[fold(name)]: name for name in self.item if name not in strangers}
             return kept | dict(zip((key for key in keys if key not in kept), strangers, strict=False))
         raise ValueError(
             f"{strangers[0]!r} is not in sales.item. {suggest(strangers[0], keys)} "
@@ -85,6 +94,8 @@ class Items(Keyed):
 
     @model_validator(mode="after")
     def _attributes_differ(self) -> Self:
+        if self.attributes or self.cluster or self.launch:
+            self._require_source()
         _refuse_repeats(list(self.attributes))
         return self
 
@@ -156,7 +167,7 @@ class Costs(CostTerms, Keyed):
     def _table_is_used(self) -> Self:
         if self.default and any(isinstance(value, str) for value in self.default.terms.values()):
             raise ValueError("`default` takes numbers, not column names.")
-        if self.by and not given(self):
+        if self.by and not self.given:
             raise ValueError("`by` needs a `source` with a row for each group.")
         if self.by and not self.columns:
             raise ValueError("`by` has no effect when every cost is a number. Name the cost columns.")
@@ -173,8 +184,7 @@ class Plan(Keyed):
 
     @model_validator(mode="after")
     def _columns_are_known(self) -> Self:
-        if not given(self):
-            raise ValueError("give `source`, a file or table, or `query`.")
+        self._require_source()
         for name in self.missing if isinstance(self.missing, dict) else ():
             if name not in self.known:
                 raise ValueError(f"`missing` names {name!r}, which is not in `known`. {suggest(name, self.known)}")
@@ -189,8 +199,7 @@ class Availability(Keyed):
 
     @model_validator(mode="after")
     def _has_a_table(self) -> Self:
-        if not given(self):
-            raise ValueError("give `source`, a file or table, or `query`.")
+        self._require_source()
         return self
 
 
@@ -199,8 +208,8 @@ class Forecast(Section):
     """The length of a period; inferred from the dates if left out. Finer rows are summed."""
     horizon: int = Field(ge=1, le=MAX_HORIZON)
     """How many periods to forecast."""
-    week_start: Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"] = "monday"
-    """The day on which a week starts when daily rows are summed to weeks."""
+    week_start: Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"] | None = None
+    """The first day of a week. By default Monday; weekly rows start on their date, or end on it if Friday to Sunday."""
     country: str | None = None
     """Whose public holidays to use: a country code, with a subdivision if need be, such as `US` or `DE-BY`."""
 
@@ -219,13 +228,24 @@ class Data(Section):
     availability: Availability | None = None
     forecast: Forecast
 
+    @property
+    def cost_groups(self) -> tuple[str, ...]:
+        """The columns of `costs.by` that come from the items table, not being keys."""
+        return tuple(name for name in self.costs.by if fold(name) not in map(fold, self.sales.item))
+
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         sales = self.sales
-        covariates = [*sales.known, *sales.past, *(name for plan in self.plans for name in plan.known)]
-        _refuse_repeats(covariates)
+        planned = [name for plan in self.plans for name in plan.known]
+        _refuse_repeats([*sales.past, *planned])
+        if self.cost_groups and not self.items.given:
+            raise ValueError(f"costs.by needs an [items] table that gives each item's {self.cost_groups[0]!r}.")
+        if self.costs.columns and not (self.costs.given or self.items.given):
+            term, name = next(iter(self.costs.columns.items()))
+            raise ValueError(f"costs.{term} names the column {name!r}. Give costs.source, or write a number.")
+        covariates = [*sales.known, *sales.past, *planned]
         for name in sales.aggregate:
-            if name not in covariates:
+            if fold(name) not in map(fold, covariates):
                 cure = suggest(name, covariates) if covariates else "Remove it."
                 raise ValueError(f"sales.aggregate names {name!r}, which is not a known or past column. {cure}")
         if sales.available and self.availability:

@@ -1,59 +1,117 @@
-"""From the user's tables to the work tables of one origin."""
+"""From the user's tables to the work tables of one origin: `items`, `calendar`, `series` and `checks`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
-
-import pyarrow as pa
 
 from csrl_duck.config import Config
 from csrl_duck.database.workspace import Workspace
-from csrl_duck.panel import Field, Panel
-from csrl_duck.sources import Column, Reader
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Panel
+from csrl_duck.pipeline.calendar import build_calendar, public_holidays
+from csrl_duck.pipeline.covariates import describe_covariates
+from csrl_duck.pipeline.findings import Severity, errors, look, note, note_kinds
+from csrl_duck.pipeline.inputs import Inputs, read_inputs
+from csrl_duck.pipeline.origin import find_timeline
+from csrl_duck.pipeline.periods import Timeline
+from csrl_duck.pipeline.series import build_series
+from csrl_duck.pipeline.side_tables import note_unmatched
 
+__all__ = ["Inputs", "read_inputs", "stage"]
 
-@dataclass(frozen=True)
-class Inputs:
-    keys: tuple[Field, ...]
-    known: tuple[Field, ...]
-    past: tuple[Field, ...]
-    attributes: tuple[Field, ...]
+MAX_CELLS = 100_000_000
+MAX_FORECASTS = 20_000_000
 
-
-def read_inputs(work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
-    sales = config.sales
-    keys = [Column(name, f"key_{i}", "key") for i, name in enumerate(sales.item)]
-    columns = [*keys, Column(sales.date, "date", "date"), Column(sales.demand, "demand", "number")]
-    columns += [Column(name, f"known_{i}", "covariate") for i, name in enumerate(sales.known)]
-    columns += [Column(name, f"past_{i}", "covariate") for i, name in enumerate(sales.past)]
-    columns += [Column(sales.available, "available", "flag")] if sales.available else []
-    attributes = [Column(name, f"attribute_{i}", "covariate") for i, name in enumerate(config.items.attributes)]
-    costs = [Column(name, f"{term}_cost", "number") for term, name in config.costs.columns.items()]
-    with Reader(work, config, frames) as reader:
-        fields = reader.read(sales, columns, "raw_sales", "sales")
-        if attributes:
-            fields += reader.read(config.items, keys + attributes, "raw_items", "items")[len(keys) :]
-        reader.read(config.costs, keys + costs, "raw_costs", "costs")
-    kinds = ("key_", "known_", "past_", "attribute_")
-    inputs = Inputs(*(tuple(field for field in fields if field.column.startswith(kind)) for kind in kinds))
-    work.create("staging/item_keys", keys=inputs.keys)
-    return inputs
+# The least time without a sale after which an item may have stopped.
+_LONG = {"day": 56, "week": 13, "month": 6}
 
 
 def stage(
     work: Workspace, config: Config, inputs: Inputs, as_of: date | None = None, horizon: int | None = None
 ) -> Panel:
-    first, origin = work.db.execute(
-        "select min(date), max(date) from raw_sales where demand is not null and date <= ?", [as_of or date.max]
-    ).fetchall()[0]
-    frequency = config.forecast.frequency or "day"
-    days = 7 if frequency == "week" else 1
+    """The data as it could have been known on `as_of`. Of later rows, only the known columns are read."""
+    work.progress.step("Checking the data")
+    work.create("checks/checks", sources=work.has("source_checks"))
+    work.create("staging/sales_dates", as_of=as_of or date.max)
+    work.create("staging/sold_items", as_of=as_of or date.max)
+    absurd = f"sales: {config.sales.demand!r} is too large to be a quantity: {{}}. Correct those rows."
+    problems = errors(work, "absurd_demand", absurd, as_of=as_of or date.max)
+    try:
+        public_holidays(config.forecast.country, range(0))
+    except InputError as error:
+        problems += error.problems
+    try:
+        timeline = find_timeline(work, config, as_of, horizon or config.forecast.horizon)
+    except InputError as error:
+        raise InputError(*error.problems, *problems, *_item_problems(work, inputs, "sold_items")) from None
+
+    work.context["timeline"] = timeline
+    build_calendar(work, timeline, None if problems else config.forecast.country)
+    long = _LONG[timeline.periods.unit]
+    naming = [side for _, side in inputs.plans if side.keys == inputs.keys]
+    work.create("staging/item_spans", plans=naming, long=long)
+    covariates, faults = describe_covariates(work, config, inputs, timeline)
+    if problems := [*problems, *_size_problems(work, timeline), *faults, *_item_problems(work, inputs, "item_spans")]:
+        raise InputError(*problems)
+
+    known, past = (tuple(c.field for c in covariates if c.known == ahead) for ahead in (True, False))
     panel = work.context["panel"] = Panel(
-        inputs.keys, inputs.known, inputs.past, inputs.attributes, frequency, origin, horizon or config.forecast.horizon
+        inputs.keys, known, past, inputs.attributes, timeline.periods.unit, timeline.origin, timeline.horizon
     )
-    work.create("staging/calendar", days=days, first_t=(first - origin).days // days)
-    work.create("staging/series", available=bool(config.sales.available))
-    work.create("staging/items")
+    build_series(work, config, inputs, covariates, timeline.summed)
+    work.create("staging/items", long=long)
     work.create("staging/input_summary")
-    work.create("checks/checks")
+    _note_items(work, config, inputs, panel)
     return panel
+
+
+def _size_problems(work: Workspace, timeline: Timeline) -> list[str]:
+    [(items, cells)] = work.rows("staging/panel_size")
+    if cells > MAX_CELLS:
+        return [
+            f"sales: {items:,} items make {cells:,} item-{timeline.grain.unit}s, past the limit of {MAX_CELLS:,}. "
+            "Check sales.item; or use less history, fewer items, or rows summed to weeks."
+        ]
+    if items * timeline.horizon > MAX_FORECASTS:
+        return [
+            f"forecast.horizon: {timeline.horizon:,} periods for {items:,} items is past the limit of "
+            f"{MAX_FORECASTS:,} forecasts. Shorten it."
+        ]
+    return []
+
+
+def _item_problems(work: Workspace, inputs: Inputs, table: str) -> list[str]:
+    """What is wrong with the attributes and costs of the items in `table`."""
+    problems = errors(work, "conflicting_facts", "items: rows disagree about {}. Keep one row for each.", table=table)
+    faults = {
+        "conflict": "rows disagree about {}. Keep one row for each, or name all of the keys in `item`.",
+        "invalid": "both costs must be above 0, and are not for {}. Correct them; "
+        "a service level lies between 0 and 1, and price > unit_cost > salvage.",
+        "none": "most items have none: {}. Check that the keys match the sales, or set costs.default.",
+    }
+    found = look(work, "item_costs", faults, table=table)
+    lacking = found.get("none", (0, ""))[0]
+    if not inputs.costs or lacking <= sum(count for count, _ in found.values()) / 2:
+        del faults["none"]
+    return problems + [f"costs: {fault.format(found[kind][1])}" for kind, fault in faults.items() if kind in found]
+
+
+def _note_items(work: Workspace, config: Config, inputs: Inputs, panel: Panel) -> None:
+    least = config.model.min_history or (24 if panel.frequency == "month" else 50)
+    states: dict[str, tuple[Severity, str, str]] = {
+        "short": ("info", f"Items with under {least} {panel.frequency}s of history", "They get no model of their own."),
+        "only_zeros": ("info", "Items that have never sold", "Forecast near 0."),
+        "stopped": ("info", "Items that stopped selling", "Forecast near 0."),
+        "new": ("info", "New items", "Forecast from similar items."),
+        "unlisted": ("info", "Items with no sales, and no launch or plan in the horizon", "No forecast and no order."),
+    }
+    note_kinds(work, "item_states", states, least=least)
+    costs: dict[str, tuple[Severity, str, str]] = {
+        "default": ("info", "Items with no costs of their own", "They take costs.default."),
+        "none": ("warning", "Items with no costs", "No quantity. Add their costs, or set costs.default."),
+    }
+    note_kinds(work, "item_costs", costs, table="item_spans")
+    if inputs.items:
+        note(work, "undescribed_items", "warning", "Items missing from the items table", "They have no attributes.")
+    for side in filter(None, (inputs.items, inputs.costs)):
+        note_unmatched(work, side)
+    for side in filter(None, (inputs.availability, *(side for _, side in inputs.plans))):
+        note_unmatched(work, side, "warning")

@@ -1,3 +1,10 @@
--- One row per period.
-select t::integer as t, ({{ panel.origin }} + (t * {{ days }})::integer) as date, false as closed, 0 as holidays
-from generate_series({{ first_t }}, {{ panel.horizon }}) as periods (t)
+-- One row per period from the first to the horizon. With `last_day` as the as-of date, a period is the origin.
+select
+    t,
+    period_date as date,
+    bool_and(closed) as closed,
+    sum(holidays)::integer as holidays,
+    max(last_day) as last_day
+from slots
+group by t, period_date
+order by t

@@ -1,4 +1,28 @@
--- One row.
-select count(demand) as rows, count(distinct item) as items, min(date) as first_date, {{ panel.origin }} as last_date,
-    md5(sum(hash(series))::varchar) as digest
-from series join calendar using (t)
+-- One row: the size of the input that this origin uses, and a digest of it. Items count by their labels, since
+-- their numbers depend on the items of later dates.
+with hashes as (
+    select sum(hash(item_keys.seed, t, demand, capped
+        {%- for field in panel.known + panel.past %}, {{ field }}{% endfor %})) as part
+    from series
+    inner join item_keys using (item)
+
+    union all
+
+    select sum(hash(item_keys.label, state, over_cost, under_cost, own_cluster
+        {%- for field in panel.attributes %}, {{ field }}{% endfor %}))
+    from items
+    inner join item_keys using (item)
+
+    union all
+
+    select sum(hash(t, date, closed, holidays)) from calendar
+)
+
+select
+    (select sum(rows) from sales_dates where date <= {{ timeline.last_day }})::bigint as rows,
+    (select count(*) from items where periods > 0) as items,
+    min(date) as first_date,
+    max(date) as last_date,
+    (select md5(sum(part)::varchar) from hashes) as digest
+from sales_dates
+where date <= {{ timeline.last_day }}

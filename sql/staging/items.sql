@@ -1,11 +1,29 @@
--- One row per item.
-with history as (
-    select item, min(t) as first_t, count(demand) as periods, bool_and(demand = round(demand)) as whole
-    from series group by item
-)
-select item, seed, 'selling' as state, first_t, periods, whole, over_cost, under_cost, null::varchar as own_cluster
-    {% for field in panel.attributes %}, {{ field }}{% endfor %}
-
-from history join item_keys using (item) left join raw_costs using ({{ panel.keys }})
-{% if panel.attributes %} left join raw_items using ({{ panel.keys }}) {% endif %}
+-- One row per item known at this origin.
+select
+    item,
+    item_keys.seed,
+    case
+        when not item_spans.forecast then 'unlisted'
+        when counts.periods = 0 then 'new'
+        when counts.sales = 0 then 'only_zeros'
+        -- A slow seller is often quiet for long, so the silence must also be five times its usual wait.
+        when counts.quiet >= greatest({{ long }}, 5 * (counts.last_sale - counts.first_sale + 1) / counts.sales)
+            then 'stopped'
+        else 'selling'
+    end as state,
+    if(counts.periods = 0, greatest(slots.t, 1), slots.t)::integer as first_t,
+    coalesce(counts.periods, 0)::integer as periods,
+    coalesce(counts.whole, bool_and(counts.whole) over (), true) as whole,
+    if(costs.status in ('own', 'default'), costs.over_cost, null) as over_cost,
+    if(costs.status in ('own', 'default'), costs.under_cost, null) as under_cost,
+    facts.own_cluster,
+    {% for field in panel.attributes %}
+    facts.{{ field }},
+    {% endfor %}
+from item_spans
+inner join item_keys using (item)
+inner join raw_item_facts as facts using (item)
+inner join raw_item_costs as costs using (item)
+left join item_counts as counts using (item)
+left join slots on item_spans.first_slot = slots.slot
 order by item

@@ -1,9 +1,16 @@
--- One row per item and period.
-select item, t, case when t <= 0 then greatest(demand, 0) + 0 * demand end as demand,
-    t <= 0 and {{ "not coalesce(available, true)" | sql if available else false }} as capped
-    {% for field in panel.known %}, {{ field }}{% endfor %}
-    {% for field in panel.past %}, case when t <= 0 then {{ field }} end as {{ field }}{% endfor %}
-
-from (select {{ panel.keys }}, min(date) as first from raw_sales group by all) join item_keys using ({{ panel.keys }})
-join calendar on date >= first and first <= {{ panel.origin }} left join raw_sales using ({{ panel.keys }}, date)
+-- One row per item and period, from the item's first period to the horizon.
+select
+    item,
+    t,
+    case when t > 0 or closed then null when demand <= 0 then 0 else demand end::double as demand,
+    t <= 0 and not closed and periods.demand is not null and capped as capped,
+    {% for c in covariates %}
+    {% if c.known %}
+    {{ c.field }},
+    {% else %}
+    if(t <= 0{% if not c.carried %} and not closed{% endif %}, {{ c.field }}, null) as {{ c.field }},
+    {% endif %}
+    {% endfor %}
+from {{ periods | identifier }} as periods
+where t > 0 or item in (select item from item_counts where item_counts.periods > 0)
 order by item, t

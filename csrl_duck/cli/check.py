@@ -1,0 +1,52 @@
+"""`csrl check`."""
+
+from typing import TYPE_CHECKING
+
+from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Settings
+from csrl_duck.cli.progress import show_progress
+
+if TYPE_CHECKING:
+    from csrl_duck.pipeline.checking import Checked
+
+_STATES = {
+    "selling": "selling",
+    "new": "new",
+    "stopped": "stopped",
+    "only_zeros": "never sold",
+    "unlisted": "not forecast",
+}
+
+
+def check(config_file: ConfigFile = DEFAULT_CONFIG, settings: Settings = None, as_of: AsOf = None) -> None:
+    """Read and validate the data, and say what was found. Nothing is fitted or written."""
+    from csrl_duck.config import load_config
+    from csrl_duck.pipeline import checking
+
+    with show_progress() as progress:
+        checked = checking.check(load_config(config_file, settings or ()), as_of.date() if as_of else None, progress)
+    print(_describe(checked))
+
+
+def _describe(checked: "Checked") -> str:
+    panel, states = checked.panel, checked.states
+    shares = ", ".join(f"{states[state]:,} {words}" for state, words in _STATES.items() if state in states)
+    ahead = f"{panel.horizon} {panel.frequency}{'s' * (panel.horizon > 1)}"
+    facts = {
+        "Items": f"{sum(states.values()):,} by {' and '.join(key.name for key in panel.keys)}: {shares}",
+        "Sales": f"{checked.rows:,} rows, {checked.first_date} to {checked.last_date}",
+        "Forecast": f"{ahead} after {panel.origin}: {checked.first_forecast} to {checked.last_forecast}",
+        "Known": ", ".join(field.name for field in panel.known),
+        "Past": ", ".join(field.name for field in panel.past),
+        "Attributes": ", ".join(field.name for field in panel.attributes),
+    }
+    lines = [f"{name:11} {fact}" for name, fact in facts.items() if fact]
+    for found in checked.findings:
+        lines += [
+            "",
+            f"{found.severity}: {found.finding}: {found.amount:,}",
+            f"  {found.examples}",
+            f"  {found.action}",
+        ]
+    warnings = sum(found.severity == "warning" for found in checked.findings)
+    lines += ["", f"No errors, {warnings or 'no'} warning{'s' * (warnings != 1)}."]
+    return "\n".join(lines)

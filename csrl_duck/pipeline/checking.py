@@ -1,0 +1,60 @@
+"""Reads and validates the data, with no fitting and no writing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from csrl_duck.config import Config
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Panel
+from csrl_duck.pipeline.inputs import read_readable
+from csrl_duck.pipeline.staging import stage
+from csrl_duck.progress import Progress
+
+
+class Finding(NamedTuple):
+    finding: str
+    severity: str
+    amount: int
+    examples: str
+    action: str
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What a run would work from."""
+
+    panel: Panel
+    rows: int
+    first_date: date
+    last_date: date
+    first_forecast: date
+    last_forecast: date
+    states: dict[str, int]
+    """How many items are selling, new and so on."""
+    findings: list[Finding]
+    """The warnings come first."""
+
+
+def check(
+    config: Config,
+    as_of: date | None = None,
+    progress: Progress | None = None,
+    frames: Mapping[str, pa.Table] | None = None,
+) -> Checked:
+    """Raises one InputError with every problem that can be found."""
+    with Workspace(progress=progress) as work:
+        inputs = read_readable(work, config, frames)
+        try:
+            panel = stage(work, config, inputs, as_of)
+        except InputError as error:
+            raise InputError(*inputs.problems, *error.problems) from None
+        if inputs.problems:
+            raise InputError(*inputs.problems)
+        [(rows, first, last, first_forecast, last_forecast, states)] = work.rows("checks/overview")
+        findings = work.db.execute("from checks order by severity desc, finding, examples").fetchall()
+        return Checked(panel, rows, first, last, first_forecast, last_forecast, states, [Finding(*f) for f in findings])

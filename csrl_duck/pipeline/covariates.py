@@ -1,0 +1,141 @@
+"""Decides how each of the user's covariates becomes numeric columns, and what a gap in it means."""
+
+from dataclasses import dataclass, replace
+
+from csrl_duck.config import Config
+from csrl_duck.config.data import MAX_COVARIATES, Plan, fold
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Field
+from csrl_duck.pipeline.findings import errors, record
+from csrl_duck.pipeline.inputs import Inputs
+from csrl_duck.pipeline.periods import Timeline
+from csrl_duck.pipeline.side_tables import SideTable
+
+MAX_LEVELS = 20
+
+
+@dataclass(frozen=True)
+class Covariate:
+    """One numeric column of `series`. A text column gives one for each level, and one for all the rarer levels."""
+
+    name: str
+    known: bool
+    in_sales: Field | None = None
+    plan: SideTable | None = None
+    in_plan: Field | None = None
+    rule: str = "mean"
+    slot_rule: str = "mean"
+    """The rule for a plan's rows in one slot, where two events do not make half of each."""
+    blank_is_zero: bool = False
+    """In the sales, an empty cell means that nothing was on."""
+    unplanned_is_zero: bool = False
+    """In the plan, so does a date without a row."""
+    levels: tuple[str, ...] = ()
+    other: bool = False
+    """The column marks the values that are not among `levels`."""
+    column: str = ""
+
+    @property
+    def field(self) -> Field:
+        level = "" if not self.levels else "=(other)" if self.other else f"={self.levels[0]}"
+        return Field(self.name + level, self.column)
+
+    @property
+    def carried(self) -> bool:
+        """A level holds until it changes, whereas an amount is 0 when nothing happened."""
+        return self.known or self.rule != "sum"
+
+
+def describe_covariates(
+    work: Workspace, config: Config, inputs: Inputs, timeline: Timeline
+) -> tuple[list[Covariate], list[str]]:
+    """The known columns and then the past ones, and whatever is wrong with them. Needs `item_spans`."""
+    found = {fold(f.name): Covariate(f.name, f.name in config.sales.known, in_sales=f) for f in inputs.covariates}
+    settings = {}
+    for plan, side in inputs.plans:
+        for planned in side.fields[1:]:
+            shared = found.get(fold(planned.name), Covariate(planned.name, known=True))
+            found[fold(planned.name)] = replace(shared, plan=side, in_plan=planned)
+            settings[side] = plan
+    rules = {fold(name): rule for name, rule in config.sales.aggregate.items()}
+    columns, problems = [], []
+    for name, covariate in found.items():
+        try:
+            plan_settings = settings[covariate.plan] if covariate.plan else None
+            columns += _described(work, covariate, rules.get(name), plan_settings, timeline)
+        except InputError as error:
+            problems += error.problems
+    if len(columns) > 2 * MAX_COVARIATES:
+        limit = f"past the limit of {2 * MAX_COVARIATES}"
+        problems.append(f"sales: the covariates make {len(columns)} columns, {limit}. Use fewer text columns.")
+    known = [replace(c, column=f"known_{i}") for i, c in enumerate(c for c in columns if c.known)]
+    past = [replace(c, column=f"past_{i}") for i, c in enumerate(c for c in columns if not c.known)]
+    return known + past, problems
+
+
+def _described(
+    work: Workspace, covariate: Covariate, rule: str | None, plan: Plan | None, timeline: Timeline
+) -> list[Covariate]:
+    types = {field.type for field in (covariate.in_sales, covariate.in_plan) if field}
+    if len(types) > 1:
+        raise InputError(f"plans: {covariate.name!r} is text in one table and numeric in the other. Make them alike.")
+    text = "VARCHAR" in types
+    default = "max" if text else "mean" if covariate.known else "sum"
+    covariate = replace(covariate, rule=rule or default, slot_rule=rule or default, blank_is_zero=text)
+    planned = False
+    if covariate.known and covariate.in_sales:
+        [(marker, values_ahead, rows_ahead)] = work.rows("staging/sales_column", c=covariate, text=text)
+        covariate = replace(covariate, blank_is_zero=text or marker)
+        planned = rows_ahead if covariate.blank_is_zero else values_ahead
+    if plan:
+        zero, reaches = _read_plan(work, covariate, plan, text)
+        covariate = replace(covariate, unplanned_is_zero=zero, slot_rule=rule or ("max" if zero else default))
+        planned = planned or reaches
+    if covariate.known and not planned:
+        needed = f"{timeline.slot_date(1)} to {timeline.slot_date(timeline.last_slot)}"
+        cure = "Add rows for those dates" + ("" if plan else " with an empty demand, give it in [plans]")
+        section = covariate.plan.section if covariate.plan else "sales.known"
+        raise InputError(f"{section}: {covariate.name!r} has no values for {needed}. {cure}, or make it a past column.")
+    return _by_level(work, covariate) if text else [covariate]
+
+
+def _read_plan(work: Workspace, covariate: Covariate, plan: Plan, text: bool) -> tuple[bool, bool]:
+    """Whether a date without a row means zero, and whether the plan says anything about the future."""
+    assert covariate.plan and covariate.in_plan
+    name, section = covariate.in_plan.name, covariate.plan.section
+    [(flag, fraction, dense, from_the_start, repeats, ahead)] = work.rows("staging/plan_column", c=covariate, text=text)
+    missing = plan.missing.get(name) if isinstance(plan.missing, dict) else plan.missing
+    if missing is None:
+        if flag or (fraction and not dense and not from_the_start):
+            missing = "zero"
+        elif dense or covariate.in_sales or (from_the_start and not repeats and not fraction):
+            missing = "carry"
+        else:
+            raise InputError(
+                f'{section}: {name!r} has no row for many dates. Set missing = "carry" if its last value then holds, '
+                'as in a price list, or missing = "zero" if nothing is on, as in a list of promotions.'
+            )
+        meaning = "0" if missing == "zero" else "the last earlier value"
+        action = f"A date without a row takes {meaning}. Set `missing` to change that."
+        record(work, "info", f"Meaning of a gap in {name}", 1, section, action)
+    if missing == "carry" and not text and plan.item is None:
+        cure = "If a key has another name there, set `item`; to average the rows, set `item` to the keys it has."
+        message = f"{section}: {name!r} has different values for one item and date: {{}}. {cure}"
+        if problems := errors(work, "conflicting_plans", message, c=covariate):
+            raise InputError(*problems)
+    # A list of changes or events need have none ahead, but a table with a row for every date has run out.
+    return missing == "zero", ahead or not dense
+
+
+def _by_level(work: Workspace, covariate: Covariate) -> list[Covariate]:
+    ranked = work.rows("staging/text_levels", c=covariate, most=MAX_LEVELS)
+    levels = tuple(sorted(level for level, _ in ranked))
+    columns = [replace(covariate, levels=(level,)) for level in levels]
+    if not ranked:
+        record(work, "warning", f"No history of {covariate.name}", 1, covariate.name, "The column is not used.")
+    elif (rare := ranked[0][1] - len(levels)) > 0:
+        action = f"The {MAX_LEVELS} commonest values get a column each, and the others share one."
+        record(work, "info", f"Rare values of {covariate.name}", rare, covariate.name, action)
+        columns.append(replace(covariate, levels=levels, other=True))
+    return columns

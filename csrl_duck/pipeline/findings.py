@@ -1,0 +1,37 @@
+"""Runs the queries in sql/checks. Each returns what it found as rows of `example` and `count`, and perhaps `kind`."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+
+from csrl_duck.database.workspace import Workspace
+
+Severity = Literal["info", "warning"]
+
+
+def look(work: Workspace, check: str, kinds: Iterable[str] = (), /, **context: Any) -> dict[Any, tuple[int, str]]:
+    """For each kind of thing that a check finds, how much and a few examples."""
+    found = work.rows("checks/found", check=f"checks/{check}.sql", kinds=list(kinds), **context)
+    return {kind: (count, examples) for kind, count, examples in found}
+
+
+def note(work: Workspace, check: str, severity: Severity, finding: str, action: str, /, **context: Any) -> None:
+    """Adds what a check finds, if anything, to the table `checks`."""
+    for count, examples in look(work, check, **context).values():
+        record(work, severity, finding, count, examples, action)
+
+
+def note_kinds(work: Workspace, check: str, kinds: Mapping[str, tuple[Severity, str, str]], /, **context: Any) -> None:
+    """Likewise for a check that finds several kinds of thing, each with its severity, finding and action."""
+    found = look(work, check, kinds, **context)
+    for kind, (severity, finding, action) in kinds.items():
+        if kind in found:
+            record(work, severity, finding, *found[kind], action)
+
+
+def record(work: Workspace, severity: Severity, finding: str, count: int, examples: str, action: str) -> None:
+    work.db.execute("insert into checks values (?, ?, ?, ?, ?)", [finding, severity, count, examples, action])
+
+
+def errors(work: Workspace, check: str, message: str, /, **context: Any) -> list[str]:
+    """The message, with the examples in place of `{}`, if a check finds anything."""
+    return [examples.join(message.rsplit("{}", 1)) for _, examples in look(work, check, **context).values()]

@@ -1,0 +1,137 @@
+"""Reads all of the user's tables, once a run. Nothing here depends on the origin."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from csrl_duck.config import Config
+from csrl_duck.config.data import Plan
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Field
+from csrl_duck.pipeline.side_tables import SideTable, read_side_table
+from csrl_duck.sources import Column, Reader
+
+
+@dataclass
+class Inputs:
+    """What was read. The sales are in the table `raw_sales`, and every item in `item_keys`."""
+
+    keys: tuple[Field, ...]
+    covariates: tuple[Field, ...]
+    """The known and past columns of the sales."""
+    attributes: tuple[Field, ...] = ()
+    groups: tuple[Field, ...] = ()
+    """The columns of the items table by which costs are given."""
+    items: SideTable | None = None
+    costs: SideTable | None = None
+    availability: SideTable | None = None
+    plans: list[tuple[Plan, SideTable]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """Why any side table could not be read."""
+
+
+def read_inputs(work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
+    inputs = read_readable(work, config, frames)
+    if inputs.problems:
+        raise InputError(*inputs.problems)
+    return inputs
+
+
+def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
+    """Goes on without a side table that cannot be read, so that all problems are found in one attempt."""
+    work.progress.step("Reading the data")
+    with Reader(work, config, frames) as reader:
+        try:
+            inputs = _read_sales(work, reader, config)
+        except InputError as error:
+            raise InputError(*error.problems, *_problems_beside(work, reader, config)) from None
+        _read_side_tables(work, reader, config, inputs)
+    work.create("staging/raw_sales", keys=inputs.keys)
+    work.create("staging/raw_item_facts", inputs=inputs, settings=config.items)
+    work.create("staging/raw_item_costs", side=inputs.costs, costs=config.costs)
+    return inputs
+
+
+def _read_sales(work: Workspace, reader: Reader, config: Config) -> Inputs:
+    sales = config.sales
+    keys = [Column(name, f"key_{i}", "key") for i, name in enumerate(sales.item)]
+    covariates = [Column(name, f"covariate_{i}", "covariate") for i, name in enumerate(sales.known + sales.past)]
+    # In a wide sheet the cells go to the first number, which must be demand.
+    columns = [*keys, Column(sales.date, "date", "date"), Column(sales.demand, "demand", "number"), *covariates]
+    columns += [Column(sales.available, "available", "flag")] if sales.available else []
+    fields = reader.read(sales, columns, "raw_sales", "sales")
+    inputs = Inputs(_named(fields, "key"), _named(fields, "covariate"))
+    work.create("staging/item_keys", keys=inputs.keys, tables=["raw_sales"])
+    return inputs
+
+
+def _problems_beside(work: Workspace, reader: Reader, config: Config) -> list[str]:
+    """What is wrong with the side tables, when there are no sales to match them to."""
+    keys = tuple(Field(name, f"key_{i}", "VARCHAR") for i, name in enumerate(config.sales.item))
+    work.load("item_keys", pa.table({key.column: pa.array([], pa.string()) for key in keys}))
+    inputs = Inputs(keys, ())
+    _read_side_tables(work, reader, config, inputs)
+    return inputs.problems
+
+
+def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: Inputs) -> None:
+    keys = inputs.keys
+    if config.items.given:
+        with _noting(inputs.problems):
+            inputs.items = read_side_table(
+                work, reader, config.items, keys, _item_columns(config), "raw_items", "items"
+            )
+            inputs.attributes, inputs.groups = (_named(inputs.items.fields, kind) for kind in ("attribute", "group"))
+            _add_items(work, keys, inputs.items)
+    for number, plan in enumerate(config.plans):
+        columns = [Column(plan.date or config.sales.date, "date", "date")]
+        columns += [Column(name, f"planned_{i}", "covariate") for i, name in enumerate(plan.known)]
+        section = f"plans {number + 1}" if len(config.plans) > 1 else "plans"
+        with _noting(inputs.problems):
+            side = read_side_table(work, reader, plan, keys, columns, f"raw_plan_{number}", section)
+            inputs.plans.append((plan, side))
+            _add_items(work, keys, side)
+    if flags := config.availability:
+        columns = [
+            Column(flags.date or config.sales.date, "date", "date"),
+            Column(flags.available, "available", "flag"),
+        ]
+        with _noting(inputs.problems):
+            inputs.availability = read_side_table(work, reader, flags, keys, columns, "raw_flags", "availability")
+    # Costs that rest on the items table cannot be matched if that could not be read.
+    if config.costs.columns and (inputs.items or (config.costs.given and not config.cost_groups)):
+        source = config.costs if config.costs.given else config.items
+        columns = [Column(name, term, "number") for term, name in config.costs.columns.items()]
+        with _noting(inputs.problems):
+            inputs.costs = read_side_table(work, reader, source, keys, columns, "raw_costs", "costs", inputs.groups)
+    if not inputs.attributes and len(keys) > 1:
+        inputs.attributes = tuple(Field(key.name, f"attribute_{i}", "VARCHAR") for i, key in enumerate(keys))
+
+
+def _item_columns(config: Config) -> list[Column]:
+    items = config.items
+    columns = [Column(name, f"attribute_{i}", "covariate") for i, name in enumerate(items.attributes)]
+    columns += [Column(name, f"group_{i}", "key") for i, name in enumerate(config.cost_groups)]
+    columns += [Column(items.cluster, "own_cluster", "text")] if items.cluster else []
+    return columns + ([Column(items.launch, "launch", "date")] if items.launch else [])
+
+
+def _add_items(work: Workspace, keys: tuple[Field, ...], side: SideTable) -> None:
+    """A table with every key may name items that have no sales yet."""
+    if side.keys == keys:
+        work.create("staging/item_keys", keys=keys, tables=["item_keys", side.table])
+
+
+def _named(fields: Sequence[Field], kind: str) -> tuple[Field, ...]:
+    return tuple(found for found in fields if found.column.startswith(f"{kind}_"))
+
+
+@contextmanager
+def _noting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        problems.extend(error.problems)

@@ -1,0 +1,148 @@
+"""Works out from the dates of the sales how long a period is, how it is dated, and which is the last to have ended."""
+
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from csrl_duck.config import Config
+from csrl_duck.config.data import Forecast
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Frequency
+from csrl_duck.pipeline.findings import errors, note, record
+from csrl_duck.pipeline.periods import WEEKDAYS, Grid, Timeline
+
+_DAYS = {"day": 1, "week": 7, "month": 31}
+_ADJECTIVES = {"day": "daily", "week": "weekly", "month": "monthly"}
+_MAX_YEARS_AHEAD = 10
+_FRIDAY = 4
+
+
+class _Pattern(NamedTuple):
+    dates: int
+    first: date
+    unit: Frequency
+    weekday: int
+    month_offset: int
+    least_gap: int
+    usual_gap: int
+
+
+def today(zone: str) -> date:
+    return datetime.now(ZoneInfo(zone)).date()
+
+
+def find_timeline(work: Workspace, config: Config, as_of: date | None, horizon: int) -> Timeline:
+    """Needs `sales_dates`, and leaves `closed_weekdays`."""
+    now = today(config.sales.timezone)
+    stray = f"sales: {config.sales.date!r} has dates far from all the others: {{}}. Correct or remove those rows."
+    if problems := errors(work, "stray_dates", stray, today=now):
+        raise InputError(*problems)
+    pattern = _Pattern(*work.rows("staging/date_pattern")[0])
+    if not pattern.dates:
+        cure = f" up to {as_of}. Give a later --as-of." if as_of else ". Check `source`, `date` and `demand`."
+        raise InputError(f"sales: no row has a date and a known demand{cure}")
+    grain, periods = _grids(work, config.forecast, pattern, now)
+    if horizon > (most := _MAX_YEARS_AHEAD * 372 // _DAYS[periods.unit]):
+        raise InputError(f"forecast.horizon: {horizon} {periods.unit}s is past the limit of {most}. Shorten it.")
+    work.create("staging/closed_weekdays", daily=grain.unit == "day")
+    last = _last_slot(work, grain, pattern, as_of, now)
+    timeline = Timeline(grain, periods, _last_period(work, grain, periods, last, now), horizon, as_of or date.max)
+    if timeline.slot(pattern.first) > 0:
+        raise InputError(
+            f"sales: they begin on {pattern.first}, and no whole {periods.unit} of them has ended. "
+            "Add earlier sales, or choose a shorter forecast.frequency."
+        )
+    action = f"Not history: the last {periods.unit} that is whole and has ended is {timeline.origin}."
+    note(work, "later_sales", "info", "Sales in an unfinished period", action, after=timeline.last_day, until=now)
+    note(work, "later_sales", "warning", "Sales dated after today", "Not history.", after=now, until=date.max)
+    return timeline
+
+
+def _grids(work: Workspace, settings: Forecast, pattern: _Pattern, now: date) -> tuple[Grid, Grid]:
+    """The periods in which the rows come, and those to forecast."""
+    frequency = settings.frequency or _inferred(work, pattern)
+    unit = frequency if pattern.dates == 1 else pattern.unit
+    if _DAYS[unit] > _DAYS[frequency]:
+        unit = _finer_than_rows(work, pattern, frequency)
+    week_start = WEEKDAYS.index(settings.week_start or "monday")
+    if unit == "week":
+        grain = _own_weeks(work, settings, pattern.weekday, now)
+    else:
+        grain = Grid(unit, offset=pattern.month_offset if unit == "month" else 0)
+    if unit == frequency:
+        return grain, grain
+    periods = Grid(frequency, week_start if frequency == "week" else 0)
+    action = f"Summed to {frequency}s, each dated by its first day."
+    if unit == "week":
+        action += " A week counts in the month of its date, so months have four weeks or five."
+    record(work, "info", f"Rows are {_ADJECTIVES[unit]}", pattern.dates, f"from {pattern.first}", action)
+    return grain, periods
+
+
+def _inferred(work: Workspace, pattern: _Pattern) -> Frequency:
+    cure = 'Set forecast.frequency to "day", "week" or "month".'
+    if pattern.dates == 1:
+        raise InputError(f"sales: every row is dated {pattern.first}, so the frequency cannot be inferred. {cure}")
+    if pattern.dates > 3 and pattern.unit != "day" and pattern.least_gap > 1.5 * _DAYS[pattern.unit]:
+        raise InputError(f"sales: the dates are at least {pattern.least_gap} days apart. {cure}")
+    record(work, "info", "Frequency inferred", 1, pattern.unit, "Set forecast.frequency to choose another.")
+    if "panel" not in work.context:  # Once, and not for every origin of a backtest.
+        work.progress.info(f"The sales look {_ADJECTIVES[pattern.unit]}. Set forecast.frequency if that is wrong.")
+    return pattern.unit
+
+
+def _finer_than_rows(work: Workspace, pattern: _Pattern, frequency: Frequency) -> Frequency:
+    """A market stall may sell on one day a week, but a month's total cannot be split into weeks or days."""
+    rows = _ADJECTIVES[pattern.unit]
+    cure = f'If each row is the total of a {pattern.unit}, set forecast.frequency = "{pattern.unit}".'
+    if pattern.unit == "month" and pattern.dates > 3:
+        raise InputError(f"sales: the rows are {rows}, and cannot be split into {frequency}s. {cure}")
+    action = f"Taken as the sales of single days. {cure}"
+    record(work, "warning", f"Rows look {rows}", pattern.dates, f"from {pattern.first}", action)
+    return "day"
+
+
+def _own_weeks(work: Workspace, settings: Forecast, weekday: int, now: date) -> Grid:
+    if settings.week_start:
+        start = WEEKDAYS.index(settings.week_start)
+    else:
+        start = (weekday + 1) % 7 if weekday >= _FRIDAY else weekday
+        if weekday:
+            # It matters most when the last row is recent enough to be a week still running.
+            recent = work.db.execute("from sales_dates where date > ?", [now - timedelta(days=7)]).fetchall()
+            action = (
+                f"Taken as the {'last' if start != weekday else 'first'} day of the week. Or set forecast.week_start."
+            )
+            record(work, "warning" if recent else "info", "Day that dates a week", 1, WEEKDAYS[weekday].title(), action)
+    return Grid("week", start, (weekday - start) % 7)
+
+
+def _last_slot(work: Workspace, grain: Grid, pattern: _Pattern, as_of: date | None, now: date) -> int:
+    """The last slot of the sales that has ended by the clock."""
+    running = grain.number(now)
+    [(latest,)] = work.db.execute(
+        "select max(date) from sales_dates where date <= ?", [grain.last_day(running)]
+    ).fetchall()
+    if latest is None:
+        return running - 1
+    if not as_of:
+        return min(grain.number(latest), running - 1)
+    last = min(grain.dated_by(as_of), running - 1)
+    quiet = (grain.first_day(last) - latest).days
+    if quiet > max(366, 20 * pattern.usual_gap):
+        raise InputError(f"--as-of {as_of}: the sales end long before, on {latest}. Give an earlier date, or none.")
+    if quiet > max(7, 3 * pattern.usual_gap):
+        action = f"Forecast from {grain.label(last)} all the same."
+        record(work, "warning", "Days between the last sale and --as-of", quiet, f"after {latest}", action)
+    return last
+
+
+def _last_period(work: Workspace, grain: Grid, periods: Grid, last: int, now: date) -> int:
+    """The last period that the slots cover whole. A week that ends in closed days is covered without them."""
+    if grain == periods:
+        return last
+    closed = {weekday for (weekday,) in work.db.execute("select weekday from closed_weekdays").fetchall()}
+    while (day := grain.label(last + 1)).weekday() in closed and day < now:
+        last += 1
+    return periods.number(grain.label(last + 1)) - 1

@@ -1,0 +1,77 @@
+"""Builds `series`: every item's periods, with no gaps."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+from csrl_duck.config import Config
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.pipeline.covariates import Covariate
+from csrl_duck.pipeline.findings import Severity, note, note_kinds
+from csrl_duck.pipeline.inputs import Inputs
+
+# Windows and sorts work on this many values at a time, which bounds their memory.
+_VALUES_PER_BATCH = 8_000_000
+
+
+def build_series(
+    work: Workspace, config: Config, inputs: Inputs, covariates: Sequence[Covariate], summed: bool
+) -> None:
+    """Needs `slots` and `item_spans`. Also leaves `item_counts`, which says what was done to each item."""
+    _find_late_feeds(work, inputs)
+    plans = [side for _, side in inputs.plans if any(covariate.plan == side for covariate in covariates)]
+    context = {
+        "covariates": covariates,
+        "periods": "summed_slots" if summed else "filled_slots",
+        "plans": plans,
+        "flags": inputs.availability,
+        "flagged": bool(config.sales.available),
+    }
+    for side in plans:
+        work.create("staging/plan_slots", f"{side.table}_slots", side=side, **context)
+    work.drop("series", "item_counts")
+    for first, last in work.rows("staging/item_batches", rows=_VALUES_PER_BATCH // (4 + len(covariates))):
+        work.create("staging/sold_slots", first=first, last=last, **context)
+        work.create("staging/filled_slots", first=first, last=last, **context)
+        # Windows are dear, and many tables have no gaps.
+        [(gaps,)] = work.rows("staging/level_gaps", **context)
+        if gapped := list(compress(covariates, gaps)):
+            work.create("staging/carried_slots", "filled_slots", gapped=gapped)
+        if summed:
+            work.create("staging/summed_slots", **context)
+        work.append("staging/item_counts", **context)
+        work.append("staging/series", **context)
+    work.drop("sold_slots", "filled_slots", "summed_slots", *(f"{side.table}_slots" for side in plans))
+    _note_changes(work, covariates)
+
+
+def _find_late_feeds(work: Workspace, inputs: Inputs) -> None:
+    """Leaves `late_slots`. A feed is the items that share a key; or, if there is only one key, a text attribute."""
+    feeds = inputs.keys if len(inputs.keys) > 1 else [found for found in inputs.attributes if found.type == "VARCHAR"]
+    work.create("staging/feed_slots", feeds=feeds)
+    work.create("staging/late_feeds")
+    work.create("staging/late_slots", feeds=feeds)
+    action = "Probably a late feed: their demand is unknown. If they sold nothing, add rows with a demand of 0."
+    note(work, "late_feeds", "warning", "A busy group of items has no rows on a date", action)
+
+
+def _note_changes(work: Workspace, covariates: Sequence[Covariate]) -> None:
+    rules = {covariate.name: covariate.rule for covariate in covariates if covariate.in_sales}
+    combined = "".join(f", {name}: {rule}" for name, rule in rules.items())
+    combined = f"Demand is summed{combined}." + (" Set sales.aggregate to change a rule." if rules else "")
+    carried = "The item's last earlier value holds"
+    changes: dict[str, tuple[Severity, str, str]] = {
+        "combined": ("info", "Rows that share an item and date", combined),
+        "returns": ("info", "Rows with negative demand", "Netted against the sales of the same period."),
+        "floored": ("info", "Periods with more returns than sales", "Demand is 0."),
+        "gaps": ("info", "Dates with no row for an item", "Demand is 0."),
+        "unknown": ("info", "Periods with unknown demand", "Neither learnt from nor scored."),
+        "partly_known": ("info", "Periods with a tenth or less unknown", "Demand is the sum of the known days."),
+        "capped": ("info", "Periods out of stock", "Sales are a lower bound on demand, and are not scored."),
+        "carried": ("info", "Dates with no value of a known column", f"{carried}, if it has one."),
+        "unplanned": (
+            "warning",
+            "Future dates with no value of a known column",
+            f"{carried}, even if it was a promotion. Give plans for every date.",
+        ),
+    }
+    note_kinds(work, "item_counts", changes)

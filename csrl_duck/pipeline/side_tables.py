@@ -1,0 +1,96 @@
+"""Tables beside the sales, whose rows belong to items by all of their keys, by some, or by none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from csrl_duck.config.data import Keyed, fold
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Field
+from csrl_duck.pipeline.findings import Severity, note
+from csrl_duck.sources import Column, Reader
+
+
+@dataclass(frozen=True)
+class SideTable:
+    """A work table whose `keys` are named, typed and spelt as in `item_keys`.
+
+    In SQL, `macros.belongs(side, "rows", "item_keys")` of staging/macros.sql is the condition that joins the two.
+    """
+
+    table: str
+    section: str
+    keys: tuple[Field, ...]
+    fields: tuple[Field, ...]
+
+
+def read_side_table(
+    work: Workspace,
+    reader: Reader,
+    source: Keyed,
+    keys: Sequence[Field],
+    columns: Sequence[Column],
+    table: str,
+    section: str,
+    groups: Sequence[Field] = (),
+) -> SideTable:
+    """Reads `columns`, and whichever of the sales `keys` the source has, into `table`.
+
+    `groups` are further keys, which are columns of the items table. A table with a date may have no key at all.
+    """
+    names = _key_names(reader, source, keys, columns, section)
+    ours = (*(key for key in keys if key.name in names), *groups)
+    if not ours and not any(column.role == "date" for column in columns):
+        # Reading first lets the reader name a missing file or column too.
+        reader.read(source, columns, table, section)
+        raise InputError(f"{section}: the table has no column {_either(keys)}. {_cure(keys)}.")
+    wanted = [Column(names.get(key.name, key.name), key.column, "key") for key in ours]
+    read = reader.read(source, [*wanted, *columns], table, section)
+    side = SideTable(table, section, ours, tuple(read[len(ours) :]))
+    pairs = [
+        (key, replace(key, type=theirs.type), "raw_items" if key in groups else "item_keys")
+        for key, theirs in zip(ours, read, strict=False)
+    ]
+    work.create("staging/respelled", table, side=side, pairs=pairs)
+    return side
+
+
+def note_unmatched(work: Workspace, side: SideTable, severity: Severity = "info") -> None:
+    """Counts the rows that belong to none of the staged `items`."""
+    if side.keys:
+        note(work, "unmatched_keys", severity, f"Rows of {side.section} match no item", "Not used.", side=side)
+
+
+def _key_names(
+    reader: Reader, source: Keyed, keys: Sequence[Field], columns: Sequence[Column], section: str
+) -> dict[str, str]:
+    stated = source.key_names(tuple(key.name for key in keys))
+    if isinstance(source.item, tuple):
+        return stated
+    try:
+        headers = {fold(header): header for header in reader.columns(source)}
+    except InputError as error:
+        raise InputError(*(f"[{section}] {problem}" for problem in error.problems)) from None
+    shared = {key.name: key.name for key in keys if fold(key.name) in headers}
+    if stated:
+        return shared | stated
+    absent = [key for key in keys if key.name not in shared]
+    used = {fold(name) for name in (*shared, *(column.name for column in columns))}
+    spare = [header for name, header in headers.items() if name not in used]
+    dated = source.layout == "long" and any(column.role == "date" for column in columns)
+    # A key under another name would pass unseen, and one item's promotion would go to all.
+    if dated and absent and spare and used <= set(headers):
+        listed = ", ".join(f'"{name}"' for name in shared)
+        raise InputError(
+            f"{section}: the table has no column {_either(absent)}, but has {spare[0]!r}. {_cure(absent)}; "
+            f"if its rows hold for every {absent[-1].name}, write item = [{listed}]."
+        )
+    return shared
+
+
+def _either(keys: Sequence[Field]) -> str:
+    return " or ".join(repr(key.name) for key in keys)
+
+
+def _cure(keys: Sequence[Field]) -> str:
+    return f'If a key has another name there, write item = {{ {keys[-1].name} = "its name" }}'

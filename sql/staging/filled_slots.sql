@@ -1,0 +1,63 @@
+-- One row per item of a batch and slot, from its first to the horizon. A slot with no row sold nothing, unless a
+-- load was missed.
+{% macro given(c) -%}
+    {% set plan = (c.plan.table ~ "_slots") | identifier if c.plan %}
+    coalesce(
+        {%- if c.plan %}{{ plan }}.{{ c.field }}, {% endif %}
+        {%- if c.in_sales %}sold.{{ c.field }}, {% endif %}
+        {%- if c.unplanned_is_zero and c.in_sales -%}
+            if(slot > 0 or slot >= (select min(slot) from main.{{ plan }}), 0, null)
+        {%- elif c.unplanned_is_zero -%}
+            0
+        {%- elif not c.carried -%}
+            if(sold.item is null and not unloaded, 0, null)
+        {%- else -%}
+            null
+        {%- endif %})
+{%- endmacro %}
+with joined as (
+    select
+        item,
+        slot,
+        slots.t,
+        slots.closed,
+        slots.missed or late_slots.item is not null as unloaded,
+        case
+            when slot > 0 then null
+            when sold.item is not null then sold.demand
+            when not unloaded then 0
+        end as demand,
+        coalesce(sold.capped, false){% if flags %} or stockouts.item is not null{% endif %} as capped,
+        {% for c in covariates %}
+        {{ given(c) }}::double as {{ c.field }},
+        {% endfor %}
+        coalesce(sold.rows, 0) as rows,
+        coalesce(sold.returns, 0) as returns
+    from (
+        select item, unnest(range(first_slot, {{ timeline.last_slot + 1 }}))::integer as slot
+        from item_spans
+        where item between {{ first }} and {{ last }}
+    )
+    inner join slots using (slot)
+    left join sold_slots as sold using (item, slot)
+    left join late_slots using (item, slot)
+    {% for side in plans %}
+    left join (
+{% include "staging/batch_plan.sql" %}
+
+    ) as {{ (side.table ~ "_slots") | identifier }} using (item, slot)
+    {% endfor %}
+    {% if flags %}
+    left join (
+{% include "staging/batch_stockouts.sql" %}
+
+    ) as stockouts using (item, slot)
+    {% endif %}
+)
+
+select
+    *,
+    -- A plan's own gaps mean what its `missing` says.
+    false{% for c in covariates if c.known and c.in_sales %} or {{ c.field }} is null{% endfor %} as carried,
+    0 as unknown_slots
+from joined

@@ -1,0 +1,63 @@
+{# A key as text, which is the same for 12, 12.0 and '12'. #}
+{% macro key_text(key, value=none) -%}
+    {% if key.type in ("DOUBLE", "FLOAT") or key.type.startswith("DECIMAL") -%}
+        regexp_replace({{ value or key }}::varchar, '\.0+$', '')
+    {%- else -%}
+        {{ value or key }}::varchar
+    {%- endif %}
+{%- endmacro %}
+
+{# The keys as one text. A part that holds the separator is quoted, so that different keys never share a label. #}
+{% macro label(keys) -%}
+    {% if keys | length == 1 -%}
+        {{ key_text(keys[0]) }}
+    {%- else -%}
+        array_to_string(list_transform(
+            [{% for key in keys %}{{ key_text(key) }}, {% endfor %}],
+            lambda part: if(regexp_matches(part, '[/"]'), '"' || replace(part, '"', '""') || '"', coalesce(part, ''))
+        ), ' / ')
+    {%- endif %}
+{%- endmacro %}
+
+{# Joins the rows of a side table to items. With no keys, every row belongs to every item. #}
+{% macro belongs(side, rows, items) -%}
+    true{% for key in side.keys %} and {{ rows | identifier }}.{{ key }} = {{ items | identifier }}.{{ key }}{% endfor %}
+{%- endmacro %}
+
+{# The slot that holds the column `date`. #}
+{% macro slot(timeline) -%}
+    {% if timeline.grain.unit == "month" -%}
+        datediff('month', {{ timeline.anchor }}, date)::integer
+    {%- elif timeline.grain.unit == "week" -%}
+        floor((date - {{ timeline.anchor }}) / 7)::integer
+    {%- else -%}
+        (date - {{ timeline.anchor }})::integer
+    {%- endif %}
+{%- endmacro %}
+
+{# Sums whole parts and billionths apart. Both are exact, so the order of the rows cannot change the result. #}
+{% macro exact_sum(value) -%}
+    (sum(trunc({{ value }})) + sum(try_cast(({{ value }} - trunc({{ value }})) * 1e9 as bigint)) / 1e9)
+{%- endmacro %}
+
+{# Several values as one, by a rule. A lone or constant value stays exactly as it is. #}
+{% macro combine(rule, value) -%}
+    {% if rule == "sum" -%}
+        if(count({{ value }}) = 1, min({{ value }}), {{ exact_sum(value) }})
+    {%- elif rule == "mean" -%}
+        if(min({{ value }}) = max({{ value }}), min({{ value }}), {{ exact_sum(value) }} / count({{ value }}))
+    {%- else -%}
+        {{ rule | sql }}({{ value }})
+    {%- endif %}
+{%- endmacro %}
+
+{# A covariate's number, from the user's column. #}
+{% macro number(c, column, blank_is_zero) -%}
+    coalesce(
+        {%- if c.levels -%}
+            ({{ column }} {% if c.other %}not {% endif %}in ({{ c.levels | map("text") | list }}))::double
+        {%- else -%}
+            {{ column }}
+        {%- endif -%}
+        , {{ 0 if blank_is_zero else none }})
+{%- endmacro %}

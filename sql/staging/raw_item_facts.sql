@@ -1,0 +1,36 @@
+-- One row per item in item_keys: what the items table says of it.
+{% import "staging/macros.sql" as macros %}
+{% set side = inputs.items %}
+{% set fields = side.fields if side else () %}
+{% set columns = fields | map(attribute="column") | list %}
+select
+    item_keys.item,
+    item_keys.label,
+    {% for key in inputs.keys %}
+    item_keys.{{ key }},
+    {% endfor %}
+    {% for field in fields %}
+    min(facts.{{ field }}) as {{ field }},
+    {% endfor %}
+    {% for field in inputs.attributes if field.column not in columns %}
+    item_keys.{{ inputs.keys[loop.index0] }}::varchar as {{ field }},
+    {% endfor %}
+    {% if "own_cluster" not in columns %}
+    null::varchar as own_cluster,
+    {% endif %}
+    {% if "launch" not in columns %}
+    null::date as launch,
+    {% endif %}
+    {% if side %}
+    count(facts.{{ side.keys[0] }}) > 0 as described,
+    described and {{ side.keys == inputs.keys }} as listed,
+    {% else %}
+    false as described,
+    false as listed,
+    {% endif %}
+    false{% for field in fields %} or min(facts.{{ field }}) <> max(facts.{{ field }}){% endfor %} as conflict
+from item_keys
+{% if side %}
+left join raw_items as facts on {{ macros.belongs(side, "facts", "item_keys") }}
+{% endif %}
+group by item_keys.item, item_keys.label{% for key in inputs.keys %}, item_keys.{{ key }}{% endfor %}
