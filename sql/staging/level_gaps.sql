@@ -1,7 +1,10 @@
 -- One row: for each covariate, whether the batch has a gap to carry a value over.
 select [
     {% for c in covariates %}
-    {{ c.carried }} and bool_or({{ c.field }} is null and ({{ c.known }} or slot <= 0)),
+    {% if c.carried %}
+    exists (from filled_slots where {{ c.field }} is null{% if not c.known %} and slot <= 0{% endif %}),
+    {% else %}
+    false,
+    {% endif %}
     {% endfor %}
 ] as gapped
-from filled_slots
