@@ -49,6 +49,10 @@ class Cost:
         s, t = self.exponents
         return s == t and self.loss != "smooth_l1"
 
+    def priced(self, over: float, under: float) -> "Cost":
+        """The same loss at another item's prices."""
+        return Cost(over, under, self.loss, self.s, self.t, self.delta)
+
     def value(self, forecast: ArrayLike, actual: ArrayLike) -> np.ndarray:
         error, price, power = self._sides(forecast, actual)
         size = np.abs(error)

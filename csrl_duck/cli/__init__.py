@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from csrl_duck.cli.backtest import backtest
 from csrl_duck.cli.check import check
+from csrl_duck.cli.demo import demo
 from csrl_duck.cli.init import init
 from csrl_duck.cli.publish import publish
 from csrl_duck.cli.run import run
@@ -24,9 +26,11 @@ def _commands() -> None:
     pass
 
 
+app.command()(demo)
 app.command()(init)
 app.command()(check)
 app.command()(run)
+app.command()(backtest)
 app.command()(publish)
 
 

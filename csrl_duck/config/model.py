@@ -67,6 +67,16 @@ class Model(Section):
     def scoring(self) -> Loss:
         return self.score or ("llc" if self.loss == "nc" else self.loss)
 
+    @property
+    def pools(self) -> bool:
+        """Whether the method trains models across items."""
+        return self.method in ("auto", "pooled")
+
+    @property
+    def fits_items(self) -> bool:
+        """Whether the method gives items models of their own."""
+        return self.method not in ("pooled", "recent_quantile")
+
     @model_validator(mode="after")
     def _weights_fit(self) -> Self:
         if self.alpha + self.gamma > 1 + 1e-9:

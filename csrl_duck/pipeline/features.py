@@ -43,24 +43,27 @@ class _Declarations:
         return Sql(f"    try_cast({str(caller()).strip()} as float) as {identifier(unique)},\n")
 
 
-def declare_features(
-    work: Workspace, config: Config, panel: Panel, shared_attributes: list[str] | None = None, scaled: bool = True
-) -> list[Feature]:
-    """Builds the aggregates that span batches and lists the features, also in the table `features`.
-
-    Needs `item_clusters`. `shared_attributes` repeats an earlier run's choice; `scaled = False` leaves demand in units.
-    """
-    work.context.update(_context(work, config, panel), scaled=scaled)
-    work.drop("item_levels", "item_plans")
+def build_levels(work: Workspace) -> None:
+    work.drop("item_levels")
     for batch in batches(work, "Measuring levels"):
         work.append("features/item_levels", batch=batch)
+
+
+def declare_features(work: Workspace, keep_attributes: bool = False) -> None:
+    """Builds the aggregates that span batches, and lists the features in the table `features`.
+
+    Needs `item_levels` and `item_clusters`. `keep_attributes` repeats the stored choice in `shared_attributes`.
+    """
+    work.drop("item_plans")
+    for batch in batches(work, "Reading plans"):
         work.append("features/item_plans", batch=batch)
     work.create("features/attribute_values")
-    if shared_attributes is None:
-        shared_attributes = [name for (name,) in work.rows("features/shared_attributes", most=_SHARED_ATTRIBUTES)]
+    if not keep_attributes:
+        work.create("features/shared_attributes", most=_SHARED_ATTRIBUTES)
+    shared = [name for (name,) in work.db.execute("select attribute from shared_attributes order by rank").fetchall()]
     groupings = [("all_items", "all items"), ("cluster", "similar items")]
-    groupings += [(f"same_{name}", f"items with the same {name}") for name in shared_attributes]
-    work.context.update(shared_attributes=shared_attributes, groupings=groupings)
+    groupings += [(f"same_{name}", f"items with the same {name}") for name in shared]
+    work.context.update(shared_attributes=shared, groupings=groupings)
     work.create("features/memberships")
     work.create("features/group_windows")
 
@@ -70,7 +73,6 @@ def declare_features(
     positions = np.arange(len(names), dtype=np.int32)
     work.load("features", pa.table({"position": positions, "name": names, "class": kinds, "description": descriptions}))
     work.context["feature_columns"] = [identifier(name) for name in names]
-    return declared.features
 
 
 def build_examples(work: Workspace) -> None:
@@ -82,15 +84,19 @@ def build_examples(work: Workspace) -> None:
         work.append("features/examples", feature=_Declarations())
 
 
-def _context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
+def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
+    """What the feature templates need to know. With `scaled` false, they leave demand in units."""
     spans = SPANS[panel.frequency]
     [(history, stockouts, holidays)] = work.rows("features/facts")
+    origins = _validation_origins(history, panel.horizon, spans.validation)
     return {
+        "scaled": True,
         "draws": min(_DRAWS, panel.horizon),
         "stockouts": stockouts,
         "holidays": holidays,
         "yearly": history >= spans.year + spans.medium,
-        "validation_origins": _validation_origins(history, panel.horizon, spans.validation),
+        "validation_origins": origins,
+        "cut": min(origins, default=0),
         **_ratios(config, panel),
     }
 

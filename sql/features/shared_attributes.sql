@@ -27,12 +27,16 @@ groups as (
     having count(*) > 1
 )
 
-select attribute
+select
+    row_number() over (
+        order by
+            {{ w.exact_sum("(total * total - squares) / (members - 1)") }}
+            / sqrt({{ w.exact_sum("((members - 2) * total * total + squares) / pow(members - 1, 2)") }} + 1e-6) desc,
+            attribute asc
+    ) as rank,
+    attribute
 from groups
 group by attribute
 having {{ w.exact_sum("total * total - squares") }} > 0
-order by
-    {{ w.exact_sum("(total * total - squares) / (members - 1)") }}
-    / sqrt({{ w.exact_sum("((members - 2) * total * total + squares) / pow(members - 1, 2)") }} + 1e-6) desc,
-    attribute asc
+order by rank
 limit {{ most }}

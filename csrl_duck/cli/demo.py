@@ -1,0 +1,49 @@
+"""`csrl demo`."""
+
+import shutil
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from csrl_duck.cli import backtest, run
+from csrl_duck.cli.options import Settings, Workers
+from csrl_duck.cli.progress import show_progress
+from csrl_duck.errors import InputError
+
+_PROJECT_FILES = (".toml", ".parquet", ".csv", ".md")
+_QUERY = "select product, date, quantity, round(expected, 1) as expected from csrl.forecasts order by all limit 14"
+
+
+def demo(
+    folder: Annotated[Path, typer.Argument(help="Where to write the project.")] = Path("csrl-demo"),
+    settings: Settings = None,
+    workers: Workers = None,
+) -> None:
+    """Write a project with real grocery sales, then backtest and forecast it."""
+    from csrl_duck.config import load_config
+    from csrl_duck.pipeline import job
+    from csrl_duck.pipeline.backtesting import run_backtest
+
+    _write_project(folder)
+    config = load_config(folder / "csrl.toml", settings or ())
+    with show_progress() as progress:
+        scores = run_backtest(config, workers=workers, progress=progress)
+        outcome = job.run(config, workers=workers, progress=progress)
+    print(backtest.summary(scores), run.summary(outcome, folder / config.database), sep="\n\n")
+    print(f'\nTry next:\n  cd {folder}\n  csrl sql "{_QUERY}"')
+
+
+def _write_project(folder: Path) -> None:
+    """A folder that already holds the demo is used as it is; any other must be empty."""
+    with as_file(files("csrl_duck.demo_data")) as original:
+        wanted = [file for file in original.iterdir() if file.suffix in _PROJECT_FILES]
+        if folder.is_file() or (folder.exists() and any(folder.iterdir())):
+            copies = [(file, folder / file.name) for file in wanted if file.suffix == ".parquet"]
+            if all(copy.is_file() and copy.read_bytes() == file.read_bytes() for file, copy in copies):
+                return
+            raise InputError(f"{folder} is taken. Name a new folder: csrl demo FOLDER")
+        folder.mkdir(parents=True, exist_ok=True)
+        for file in wanted:
+            shutil.copyfile(file, folder / file.name)

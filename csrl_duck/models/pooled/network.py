@@ -1,0 +1,119 @@
+"""A small network that predicts every quantile at once, trained on the pinball loss.
+
+quantiles = exp(size) · cumulative sum of (floor, gaps). The gaps are positive, so quantiles cannot cross,
+and a promotion can multiply the whole distribution through one output.
+"""
+
+import warnings
+from itertools import pairwise
+
+import numpy as np
+
+from csrl_duck.levels import LEVELS
+from csrl_duck.models.state import State
+
+_HIDDEN = (64, 32)
+_BATCH = 256
+_MOST_STEPS, _FEWEST_STEPS, _EPOCHS = 1000, 60, 12
+_RATE, _WARM_UP, _DECAY = 4e-3, 30, 1.0
+# Many features are shared by all rows of a date, so there is far less evidence than there are rows.
+# Noise on the standardised inputs stops the network from learning the dates by heart.
+_NOISE = 0.5
+
+_LEVELS = np.array(LEVELS, np.float32)
+_RUNNING_SUM = np.triu(np.ones((len(LEVELS), len(LEVELS)), np.float32))
+# The pinball loss hardly pulls on the tails, so they count for more than their share of the probability.
+_EMPHASIS = np.sqrt(np.gradient(_LEVELS) / np.sqrt(_LEVELS * (1 - _LEVELS)))
+_LAYERS = range(len(_HIDDEN) + 1)
+
+
+def fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int, effort: float = 1.0) -> State:
+    random = np.random.default_rng(seed)
+    steps = int(np.clip(_EPOCHS * len(y) / _BATCH, _FEWEST_STEPS, _MOST_STEPS * effort))
+    rows = _weighted_rows(weight, steps * _BATCH, random)
+    state = _scaling(x) | _start(y[rows])
+    inputs, y = _inputs(state, x), y.astype(np.float32)
+    noise = _NOISE * random.standard_normal((32 * _BATCH, x.shape[1]), np.float32)
+    weights = _initial_weights(x.shape[1], random)
+    state |= weights
+    momentum = {name: np.zeros_like(value) for name, value in weights.items()}
+    variance = {name: np.zeros_like(value) for name, value in weights.items()}
+    for step, batch in enumerate(rows.reshape(steps, _BATCH), 1):
+        offset = random.integers(len(noise) - _BATCH)
+        gradients = _gradients(state, inputs[batch] + noise[offset : offset + _BATCH], y[batch])
+        rate = _RATE * min(step / _WARM_UP, 1) * (1 - (step - 1) / steps)
+        unbiased = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        for name, value in weights.items():  # AdamW
+            momentum[name] += 0.1 * (gradients[name] - momentum[name])
+            variance[name] += 0.01 * (gradients[name] ** 2 - variance[name])
+            if value.ndim == 2:
+                value *= 1 - rate * _DECAY
+            value -= unbiased * momentum[name] / (np.sqrt(variance[name]) + 1e-9)
+    return state
+
+
+def predict(state: State, x: np.ndarray) -> np.ndarray:
+    # BLAS rounds a row differently by how many others come with it. In doubles that is far below a float's precision.
+    *_, quantiles = _forward(state, _inputs(state, x).astype(np.float64))
+    return np.maximum(quantiles, 0).astype(np.float32)
+
+
+def _weighted_rows(weight: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """Row numbers in random order, each as often as its weight deserves."""
+    running = np.cumsum(weight)
+    return random.permutation(np.searchsorted(running, (np.arange(count) + 0.5) * (running[-1] / count)))
+
+
+def _scaling(x: np.ndarray) -> State:
+    tamed = np.arcsinh(x[:: 1 + len(x) // 20_000])
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A column may be all NaN.
+        centre, spread = np.nanmean(tamed, axis=0), np.nanstd(tamed, axis=0)
+    return {"centre": np.nan_to_num(centre), "spread": np.where(spread > 1e-4, spread, np.inf).astype(np.float32)}
+
+
+def _inputs(state: State, x: np.ndarray) -> np.ndarray:
+    standard = (np.arcsinh(x) - state["centre"]) / state["spread"]
+    standard[np.isnan(standard)] = 0
+    return standard.clip(-5, 5, out=standard)
+
+
+def _start(y: np.ndarray) -> State:
+    """The untrained network gives the distribution of all rows."""
+    quantiles = np.quantile(y, LEVELS).astype(np.float32)
+    return {"floor": quantiles[:1], "gaps": np.maximum(np.diff(quantiles), 0.01)}
+
+
+def _initial_weights(inputs: int, random: np.random.Generator) -> State:
+    weights = {"skip": np.zeros((inputs, 1), np.float32)}
+    for layer, (before, after) in enumerate(pairwise((inputs, *_HIDDEN, len(LEVELS) + 1))):
+        size = before**-0.5 * (0.1 if layer == len(_HIDDEN) else 1)
+        weights[f"weight_{layer}"] = size * random.standard_normal((before, after), np.float32)
+        weights[f"bias_{layer}"] = np.zeros(after, np.float32)
+    return weights
+
+
+def _forward(state: State, inputs: np.ndarray) -> tuple[list[np.ndarray], np.ndarray, np.ndarray, np.ndarray]:
+    layers = [inputs]
+    for layer in _LAYERS:
+        output = layers[-1] @ state[f"weight_{layer}"] + state[f"bias_{layer}"]
+        layers.append(np.maximum(output, 0))
+    size = np.exp((output[:, :1] + inputs @ state["skip"]).clip(-8, 4))
+    parts = np.hstack([state["floor"] + 0.3 * output[:, 1:2], state["gaps"] * np.exp(np.minimum(output[:, 2:], 4))])
+    return layers, size, parts, size * (parts @ _RUNNING_SUM)
+
+
+def _gradients(state: State, inputs: np.ndarray, y: np.ndarray) -> State:
+    layers, size, parts, quantiles = _forward(state, inputs)
+    pull = ((quantiles > y[:, None]) - _LEVELS) * _EMPHASIS
+    # A quantile below zero is read as zero, which is exactly right when nothing sold.
+    pull *= (quantiles > 0) | (y[:, None] > 0)
+    on_parts = (pull * size) @ _RUNNING_SUM.T
+    on_size = (pull * quantiles).sum(axis=1, keepdims=True)
+    flow = np.hstack([on_size, 0.3 * on_parts[:, :1], on_parts[:, 1:] * parts[:, 1:]])
+    gradients = {"skip": inputs.T @ on_size}
+    for layer in reversed(_LAYERS):
+        gradients[f"weight_{layer}"] = layers[layer].T @ flow
+        gradients[f"bias_{layer}"] = flow.sum(axis=0)
+        if layer:
+            flow = (flow @ state[f"weight_{layer}"].T) * (layers[layer] > 0)
+    return gradients

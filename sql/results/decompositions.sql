@@ -1,0 +1,8 @@
+-- One row per item with an ensemble: what its members and their combination cost on the held-out periods.
+select item, errors as rows, member_cost, ensemble_cost, ambiguity
+from own_fits
+where member_cost is not null
+{% if stored %}
+union all by name
+select * from stored_decompositions semi join kept_item_models using (item)
+{% endif %}

@@ -1,0 +1,63 @@
+-- One row per input item: which models served it, and why any fallback did.
+{% set units = spans.unit ~ "s" %}
+with facts as (
+    select
+        item,
+        items.periods,
+        state,
+        source,
+        failure,
+        over_cost,
+        under_cost,
+        whole,
+        case
+            when state = 'unlisted' then 'unlisted'
+            when over_cost is null then 'no_cost'
+            when state != 'selling' then state
+            when source = 'similar_items' then 'new'
+            when failure is not null then 'failed'
+            when {{ own_models }} and model is null and items.periods < {{ min_history }} then 'short_history'
+            when source != 'model' and {{ model.method != "recent_quantile" }} then 'short_history'
+            else 'ok'
+        end as status,
+        case source
+            when 'model' then {{ ("the models pooled across items" if pooled else "its own model") | text }}
+            when 'recent_quantile' then {{ ("the quantiles of its last " ~ spans.recent ~ " " ~ units) | text }}
+            when 'similar_items' then 'the forecasts of similar items'
+        end as served_by
+    from items
+    inner join item_sources using (item)
+    inner join item_models using (item)
+    left join (select item, failure from own_fits) using (item)
+)
+
+select
+    item,
+    cluster,
+    periods,
+    status,
+    case status
+        when 'unlisted' then 'No sales, launch date or planned rows: it may be delisted, so it has no forecast.'
+        when 'no_cost' then 'No cost was found for it, so it has an expected demand and no quantity.'
+        when 'new' then 'No demand is known yet, so it is forecast from similar items.'
+        when 'only_zeros' then 'It has never sold, so it is forecast from ' || served_by || '.'
+        when 'stopped' then 'It has not sold for a long time, so its forecast is near zero.'
+        when 'failed' then 'Its own model failed (' || failure || '), so it is forecast from ' || served_by || '.'
+        when 'short_history' then 'Too little history for a model of its own, so it is forecast from ' || served_by || '.'
+    end as note,
+    over_cost,
+    under_cost,
+    whole,
+{% for name in blended %}
+    case
+        when source = 'model' then {{ (("item_shares." ~ name) | sql) if pooled else (1 if name == "own_model" else 0) }}
+        when source is not null then {{ ("(source = 'recent_quantile')::integer" | sql) if name == "recent" else 0 }}
+    end::double as {{ ("share_" ~ name) | identifier }},
+{% endfor %}
+    (source = 'similar_items')::integer::double as share_similar_items,
+    fitted_on
+from facts
+inner join item_models using (item)
+{% if pooled %}
+left join item_shares using (item)
+{% endif %}

@@ -1,0 +1,27 @@
+-- One row per item and candidate feature, ranked by R = α·own mark + β·other items' marks + γ·the cluster's mark.
+-- The weights add up to one, which makes β = (1 - α - γ) / (the number of other items).
+with scored as (
+    select
+        item,
+        position,
+        cluster_votes.importance + item_marks.importance as importance,
+        round(
+            {{ model.alpha }} * marked::integer
+            + {{ 1 - model.alpha - model.gamma }} * greatest(votes - marked::integer, 0) / greatest(voters - 1, 1)
+            + {{ model.gamma }} * cluster_marked::integer,
+            9
+        ) as score
+    from item_marks
+    inner join item_clusters using (item)
+    inner join cluster_votes using (cluster, position)
+    where marked or cluster_marked
+)
+
+select
+    item,
+    position,
+    row_number() over (partition by item order by score desc, importance desc, name asc) as rank,
+    score,
+    if(rank <= {{ model.anchors }}, 'anchor', 'ambiguity') as role
+from scored
+inner join features using (position)

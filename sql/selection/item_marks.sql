@@ -1,0 +1,17 @@
+-- One row per item and feature: whether the primary selector marks it on the item's own rows, one a period.
+{% import "macros/rows.sql" as rows %}
+with partitions as (
+    select item, list({'key': [t], 'y': target, 'x': {{ rows.features(feature_columns) }}}) as examples
+    from examples
+    semi join own_items using (item)
+    where role = 'train' and draw = 0 and {{ rows.in_batch(batch) }}
+    group by item
+),
+
+marked as materialized (
+    select item, mark_features({'seed': {{ rows.seed(model.seed) }}, 'examples': examples}) as result
+    from partitions
+    inner join items using (item)
+)
+
+select item, unnest(result.marks, recursive := true) from marked
