@@ -1,0 +1,65 @@
+"""CPU time to read and check sales, at one size and at ten times the rows.
+
+Usage: python benchmarks/reading.py [ITEMS]     (each item has 500 days; the default is 200 items)
+"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import duckdb
+import xlsxwriter
+
+from csrl_duck.config import parse_config
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.pipeline.staging import read_inputs, stage
+
+DAYS = 500
+SALES = """
+    select 'S' || item as sku, date '2023-01-01' + day::integer as day, (hash(item, day) % 20)::integer as units,
+        (hash(day, item) % 5000)::integer / 100 as price
+    from range($items) as items (item), range($days) as days (day)
+"""
+
+
+def write_forms(folder: Path, items: int) -> dict[str, dict[str, object]]:
+    """Saves the same sales in each form, and returns the settings that read it."""
+    sales = duckdb.sql(SALES, params={"items": items, "days": DAYS})
+    sales.write_parquet(str(folder / "sales.parquet"))
+    sales.write_csv(str(folder / "sales.csv"))
+    lines = "sku, (day + to_seconds(hash(sku, day) % 86400))::timestamptz as day, units, price"
+    sales.select(lines).write_csv(str(folder / "lines.csv.gz"), compression="gzip")
+    wide = duckdb.sql("pivot (select sku, day, units from sales) on day using sum(units)")
+    with xlsxwriter.Workbook(folder / "wide.xlsx") as book:
+        sheet = book.add_worksheet()
+        for line, row in enumerate([wide.columns, *wide.fetchall()]):
+            sheet.write_row(line, 0, row)
+    forms = {name: {"source": name, "past": "price"} for name in ("sales.parquet", "sales.csv", "lines.csv.gz")}
+    return forms | {"wide.xlsx": {"source": "wide.xlsx", "layout": "wide"}}
+
+
+def cpu_seconds(folder: Path, settings: dict[str, object]) -> float:
+    sales = {"item": "sku", "date": "day", "demand": "units", **settings}
+    config = parse_config({"sales": sales, "costs": {"over": 1, "under": 4}, "forecast": {"horizon": 14}}, folder)
+    start = time.process_time()
+    with Workspace() as work:
+        stage(work, config, read_inputs(work, config))
+    return time.process_time() - start
+
+
+def measure(items: int) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        return {name: cpu_seconds(Path(folder), form) for name, form in write_forms(Path(folder), items).items()}
+
+
+def main(items: int) -> None:
+    measure(2)  # Pays for imports and templates.
+    small, large = measure(items), measure(10 * items)
+    print(f"{'CPU seconds':<16}{items * DAYS:>12,}{10 * items * DAYS:>12,}{'ratio':>8}")
+    for name in small:
+        print(f"{name:<16}{small[name]:>12.2f}{large[name]:>12.2f}{large[name] / small[name]:>8.1f}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
