@@ -14,6 +14,7 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.panel import Field, Panel
 from csrl_duck.pipeline.batches import batches
+from csrl_duck.pipeline.custom_features import custom_features
 from csrl_duck.pipeline.spans import SPANS
 
 _DRAWS = 2
@@ -81,6 +82,8 @@ def build_examples(work: Workspace) -> None:
     for batch in batches(work, "Computing features"):
         for template in ("item_windows", "batch_plans", "example_keys"):
             work.create(f"features/{template}", batch=batch)
+        if work.context["custom"]:
+            work.create("features/custom_values", batch=batch)
         work.append("features/examples", feature=_Declarations())
 
 
@@ -97,6 +100,7 @@ def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
         "yearly": history >= spans.year + spans.medium,
         "validation_origins": origins,
         "cut": min(origins, default=0),
+        "custom": custom_features(work, config, panel),
         **_ratios(config, panel),
     }
 

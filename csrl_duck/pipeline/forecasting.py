@@ -44,6 +44,7 @@ def prepare(work: Workspace, config: Config, panel: Panel) -> None:
     work.context.update(
         model=model,
         spans=spans,
+        horizon=config.forecast.horizon,
         blended=BLENDED,
         pooled=model.pools,
         own_models=model.fits_items,

@@ -17,6 +17,7 @@ select
 {% include "features/classes/behaviour.sql" %}
 {% include "features/classes/plans.sql" %}
 {% include "features/classes/groups.sql" %}
+{% include "features/classes/custom.sql" %}
 from example_keys as k
 inner join calendar on k.t = calendar.t
 inner join item_windows as now on k.item = now.item and k.t - k.step = now.t
@@ -30,6 +31,10 @@ left join item_windows as weekday on k.item = weekday.item and k.t - {{ weeks_ba
 {% if yearly %}
 left join item_windows as year_ago on k.item = year_ago.item and k.t - {{ years_back }} = year_ago.t
 left join item_windows as now_year_ago on k.item = now_year_ago.item and k.t - k.step - {{ years_back }} = now_year_ago.t
+{% endif %}
+{% if custom %}
+left join custom_values as custom_now on k.item = custom_now.item and k.t - k.step = custom_now.t
+left join custom_values as custom_target on k.item = custom_target.item and k.t = custom_target.t
 {% endif %}
 {% for grouping in groupings %}
     {% set g = ("g" ~ loop.index0) | sql %}

@@ -20,6 +20,8 @@ decided as materialized (
         {{ distribution.best_quantity("quantiles", "whole", "over_cost", "under_cost", model.loss, model) }} as quantity
     from distributions
     inner join items using (item)
+    -- Orders may need the models to look further ahead than the user asked to see.
+    where t <= {{ horizon }}
 )
 
 select

@@ -9,7 +9,7 @@ with decided as materialized (
         {{ distribution.best_quantity("quantiles", "whole", "over_cost", "under_cost", model.loss, model) }} as quantity
     from sums
     inner join items using (item)
-    where sums.periods = {{ panel.horizon }}
+    where sums.periods = {{ horizon }}
 )
 
 select
