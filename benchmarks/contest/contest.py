@@ -48,9 +48,10 @@ class Contest:
         self.panel = stage(work, config, self.inputs)
         self._query("sold", sample_items=sample_items).create("sold")
         horizon, backtest = self.panel.horizon, config.backtest
-        cutoffs = [-horizon - earlier * (backtest.spacing or horizon) for earlier in range(backtest.origins)]
-        self.origins: list[date] = [day for (day,) in self._query("origins", cutoffs=cutoffs).fetchall()]
-        if len(self.origins) < len(cutoffs):
+        spacing = backtest.spacing or horizon
+        cutoffs = work.rows("backtest/cutoffs", horizon=horizon, origins=backtest.origins, spacing=spacing)
+        self.origins: list[date] = [day for (day,) in cutoffs]
+        if len(self.origins) < backtest.origins:
             raise InputError(f"The history has room for {len(self.origins)} origins. Ask for fewer with --origins.")
 
     def run(self, names: list[str], warm_up: bool = True) -> list[Score]:

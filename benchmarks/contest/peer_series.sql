@@ -7,7 +7,7 @@ with sampled as (
 )
 
 select
-    * exclude (seed, over_cost, under_cost, closed),
+    * exclude (seed, over_cost, under_cost, closed, last_day),
     coalesce(under_cost / (over_cost + under_cost), 0.5) as critical_ratio
 from series
 inner join sampled using (item)
