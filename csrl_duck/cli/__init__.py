@@ -6,6 +6,7 @@ import typer
 
 from csrl_duck.cli.backtest import backtest
 from csrl_duck.cli.check import check
+from csrl_duck.cli.compare import compare
 from csrl_duck.cli.demo import demo
 from csrl_duck.cli.init import init
 from csrl_duck.cli.publish import publish
@@ -31,6 +32,7 @@ app.command()(init)
 app.command()(check)
 app.command()(run)
 app.command()(backtest)
+app.command()(compare)
 app.command()(publish)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
+from csrl_duck.config.compare import Compare
 from csrl_duck.config.data import Data
 from csrl_duck.config.model import Backtest, Features, Model
 from csrl_duck.config.operations import Operations
@@ -19,6 +20,7 @@ class Config(Operations, Data):
     model: Model = Model()
     features: Features = Features()
     backtest: Backtest = Backtest()
+    compare: Compare = Compare()
     folder: Path = Field(default_factory=Path.cwd, exclude=True)
 
     def path(self, written: str) -> Path:

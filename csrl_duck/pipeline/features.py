@@ -18,7 +18,7 @@ from csrl_duck.pipeline.custom_features import custom_features
 from csrl_duck.pipeline.spans import SPANS
 
 _DRAWS = 2
-_SHARED_ATTRIBUTES = 2
+SHARED_ATTRIBUTES = 2
 _VALIDATION_ORIGINS = 4
 _EXAMPLE_COLUMNS = ("item", "t", "step", "role", "draw", "capped", "scale", "target")
 
@@ -60,7 +60,7 @@ def declare_features(work: Workspace, keep_attributes: bool = False) -> None:
         work.append("features/item_plans", batch=batch)
     work.create("features/attribute_values")
     if not keep_attributes:
-        work.create("features/shared_attributes", most=_SHARED_ATTRIBUTES)
+        work.create("features/shared_attributes", most=SHARED_ATTRIBUTES)
     shared = [name for (name,) in work.db.execute("select attribute from shared_attributes order by rank").fetchall()]
     groupings = [("all_items", "all items"), ("cluster", "similar items")]
     groupings += [(f"same_{name}", f"items with the same {name}") for name in shared]

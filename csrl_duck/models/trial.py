@@ -1,0 +1,37 @@
+"""One item's part in a comparison: a model for each feature set, fitted on its training rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from csrl_duck.models.censoring import uncap
+from csrl_duck.models.ensemble import draw_members, fit_ensemble, predict_ensemble
+from csrl_duck.models.examples import Examples
+from csrl_duck.models.own import OwnModel, Partition
+
+
+def try_feature_sets(models: Sequence[OwnModel], item: Partition) -> Partition:
+    """Each model's forecasts of the scored rows, in units. Never raises, so that no item stops the comparison."""
+    try:
+        return {"points": _points(models, item)}
+    except Exception as failure:
+        return {"failure": f"{type(failure).__name__}: {failure}"}
+
+
+def _points(models: Sequence[OwnModel], item: Partition) -> Partition:
+    rows, features, seed = item["examples"], item["features"], item["seed"]
+    examples = Examples(rows["x"], rows["y"], rows["scale"], rows["capped"], rows["key"][:, 0])
+    training, scored = uncap(examples.take(rows["training"]), seed), examples.take(rows["scored"])
+    points = []
+    for number, model in enumerate(models):
+        own = features["feature_set"] == number
+        position, drawn = features["position"][own], features["drawn"][own]
+        members = draw_members(position[~drawn], position[drawn], model.members, model.draws, seed)
+        cost = model.loss.priced(item["over"], item["under"])
+        state = fit_ensemble(training, members, cost, model.learner, seed)
+        points.append(predict_ensemble(state, scored.x, scored.scale, cost, model.learner) * scored.scale)
+    return {
+        "feature_set": np.repeat(np.arange(len(models)), len(scored.period)),
+        "t": np.tile(scored.period, len(models)),
+        "point": np.asarray_chkfinite(np.concatenate(points)),
+    }
