@@ -1,1 +1,24 @@
 """Demand forecasting inside DuckDB that minimises money lost, not error."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from csrl_duck.errors import CsrlError, InputError
+
+if TYPE_CHECKING:
+    from csrl_duck.api.registration import register
+
+__all__ = ["CsrlError", "InputError", "register"]
+
+# Imported on first use, since every command starts by importing this package.
+_HOMES = {"register": "registration"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"csrl_duck.api.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,103 @@
+"""The table functions that run the pipeline. Each hands its rows to one UDF, which works in a private database."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import pyarrow as pa
+
+from csrl_duck.api import arguments
+from csrl_duck.api.interrupts import in_workspace
+from csrl_duck.api.messages import LoggedProgress, log_warnings
+from csrl_duck.api.packing import Call, pack, unpack
+from csrl_duck.config import Config, parse_config
+from csrl_duck.config.data import fold
+from csrl_duck.config.model import Backtest
+from csrl_duck.database.catalog import Table, declared, named_rows, public_keys
+from csrl_duck.database.templates import render
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.panel import Field
+
+Step = Callable[[Workspace, Config, Mapping[str, pa.Table], date | None], object]
+
+
+@dataclass(frozen=True)
+class PipelineFunction:
+    """Runs a step of the pipeline, and returns one of its result tables."""
+
+    table_name: str
+    step: Step
+    needs_costs: bool = True
+
+    @property
+    def table(self) -> Table:
+        return declared()[self.table_name]
+
+    @property
+    def parameters(self) -> list[str]:
+        foreign = () if self.table.command == "backtest" else Backtest.model_fields
+        return [*(name for name in arguments.CONFIG_KEYS if name not in foreign), "as_of", "settings"]
+
+    @property
+    def returns(self) -> str:
+        columns = ", ".join(f'"{column.name}" {column.type}' for column in self.table.columns)
+        return f"struct(item_keys varchar[], {columns})[]"
+
+    def select(self, given: dict[str, Any], call: Call) -> str:
+        config, _, sources = self._request(given)
+        sales = config.sales
+        names = [Field(name, f"key_{number}") for number, name in enumerate(sales.item)]
+        used = [*sales.item, sales.date, sales.demand, *sales.known, *sales.past, *filter(None, [sales.available])]
+        # Side tables go whole, since their other columns tell whether they have a key under another name.
+        wanted = {} if sales.source in sources[1:] else {sales.source: [name.strip() for name in used]}
+        return render(
+            "functions/pipeline",
+            call=call,
+            sources=list(dict.fromkeys(sources)),
+            wanted=wanted,
+            keys=list(zip(sales.item, public_keys(names), strict=True)) if self.table.per_item else [],
+            table=self.table,
+        )
+
+    def answer(self, given: dict[str, Any], inputs: pa.StructArray) -> pa.Array:
+        config, as_of, sources = self._request(given)
+        frames = dict(zip(dict.fromkeys(sources), map(_frame, inputs[0].values()), strict=True))
+
+        def task(work: Workspace) -> pa.Table:
+            self.step(work, config, frames, as_of)
+            log_warnings(work)
+            work.load("named_rows", named_rows(work, self.table_name))
+            keys = public_keys(work.context["panel"].keys) if self.table.per_item else []
+            return work.arrow("functions/answer", keys=keys, table=self.table)
+
+        with arguments.naming_arguments():
+            return pack(in_workspace(task, progress=LoggedProgress()))
+
+    def _request(self, given: dict[str, Any]) -> tuple[Config, date | None, list[str]]:
+        """The config, the origin, and the names of the tables to read, with the sales first."""
+        named = {name: value for name, value in given.items() if name in arguments.CONFIG_KEYS}
+        values = arguments.config_values(given.get("settings", {}), named)
+        if not self.needs_costs:
+            values.setdefault("costs", {"service_level": 0.5})
+        arguments.require_basics(values)
+        with arguments.naming_arguments():
+            config = parse_config(values)
+        sections = sorted(arguments.source_sections(values), key=lambda pair: pair[0] != "sales")
+        for name, section in sections:
+            if section.get("query") or section.get("postgres") or section.get("layout") == "wide":
+                raise InputError(f"settings: {name} must be a table with one row a period. Prepare it in a CTE.")
+        if self.table_name == "selected_features" and not config.model.fits_items:
+            raise InputError(f"method: {config.model.method!r} selects no features. Use 'anchored' or 'icpf'.")
+        return config, arguments.origin(given.get("as_of")), [s["source"] for _, s in sections if s.get("source")]
+
+
+def _frame(source: pa.StructScalar) -> pa.Table:
+    """Columns that were not sent come back empty, so that a mistyped name can be matched against them."""
+    frame = unpack(source["rows"])
+    sent = set(map(fold, frame.column_names))
+    for column in source["header"].type:
+        if fold(column.name) not in sent:
+            frame = frame.append_column(column.name, pa.nulls(len(frame)))
+    return frame.drop_columns("_csrl_row")

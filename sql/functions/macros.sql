@@ -1,0 +1,15 @@
+{# These queries run in the user's session, so the names of their CTEs begin with _csrl and hide none of the user's. #}
+
+{# A table, view, CTE, frame or file. DuckDB would guess a CSV file's types, and could read keys 007 and 7 as one. #}
+{% macro rows_of(source) -%}
+    {% if source.lower().endswith((".csv", ".tsv", ".csv.gz")) %}
+    read_csv({{ source | text }}, all_varchar = true)
+    {% else %}
+    query_table({{ source | text }})
+    {% endif %}
+{%- endmacro %}
+
+{# One of the user's columns, each with a comma after it. #}
+{% macro listed(names) -%}
+    {% for name in names %}{{ name | identifier }}, {% endfor %}
+{%- endmacro %}

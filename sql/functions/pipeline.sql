@@ -1,0 +1,45 @@
+-- One row per row of a result table, for the user's session: pack the sources, call the pipeline once, unpack.
+{% import "functions/macros.sql" as macros %}
+with _csrl_answer as materialized (
+    select {{ call.udf | identifier }}({{ call.request | text }}, {
+    {% for source in sources %}
+        'source_{{ loop.index }}': {
+            'header': (select _csrl_source from {{ macros.rows_of(source) }} as _csrl_source limit 0),
+            'rows': (
+                select list(_csrl_source)
+                from (
+                    {% if source in wanted %}
+                    -- A name that matches nothing is reported by the pipeline, with the nearest in the header.
+                    select columns(lambda name: lower(trim(name)) in (
+                        {% for name in wanted[source] %}lower({{ name | text }}), {% endfor %}'_csrl_row'
+                    ))
+                    {% endif %}
+                    from (select *, true as _csrl_row from {{ macros.rows_of(source) }})
+                ) as _csrl_source
+            ),
+        },
+    {% endfor %}
+    }) as outcome
+),
+
+{% if keys %}
+-- No rows, only the keys' types. The union lets a mistyped key get as far as that report.
+_csrl_keys as (
+    (from {{ macros.rows_of(sources[0]) }} limit 0)
+    union all by name
+    (select {% for name, _ in keys %}null as {{ name | identifier }}, {% endfor %} limit 0)
+),
+{% endif %}
+
+_csrl_results as (select unnest(_csrl_value(outcome)) as result from _csrl_answer)
+
+select
+    {% for name, key in keys %}
+    cast_to_type(result.item_keys[{{ loop.index }}], (select any_value({{ name | identifier }}) from _csrl_keys))
+        as {{ key.name | identifier }},
+    {% endfor %}
+    {% for column in table.columns %}
+    result.{{ column.name | identifier }},
+    {% endfor %}
+from _csrl_results
+order by all
