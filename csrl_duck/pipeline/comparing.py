@@ -58,8 +58,9 @@ def run_compare(
         work = job.work
         panel = compare(work, config, read_inputs(work, config), as_of)
         job.land(panel)
-        costs, tests = (work.db.table(name).to_arrow_table() for name in ("comparison", "comparison_tests"))
-        return Comparison(panel, costs, work.arrow("compare/size_bands"), tests)
+        work.create("compare/size_bands")
+        tables = ("comparison", "size_bands", "comparison_tests")
+        return Comparison(panel, *(work.db.table(name).to_arrow_table() for name in tables))
 
 
 def compare(work: Workspace, config: Config, inputs: Inputs, as_of: date | None = None) -> Panel:
