@@ -11,6 +11,7 @@ from csrl_duck.config.compare import Compare
 from csrl_duck.config.data import Data
 from csrl_duck.config.model import Backtest, Features, Model
 from csrl_duck.config.operations import Operations
+from csrl_duck.config.stock import Incumbent, Stock
 from csrl_duck.errors import InputError
 
 
@@ -20,6 +21,8 @@ class Config(Operations, Data):
     model: Model = Model()
     features: Features = Features()
     backtest: Backtest = Backtest()
+    stock: Stock | None = None
+    incumbent: Incumbent | None = None
     compare: Compare = Compare()
     folder: Path = Field(default_factory=Path.cwd, exclude=True)
 

@@ -1,58 +1,97 @@
 """Runs the pipeline from earlier origins, and prices its forecasts against what then happened."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import NamedTuple
+
+import pyarrow as pa
+from scipy.special import stdtrit
 
 from csrl_duck.config import Config
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.forecasting import forecast
+from csrl_duck.pipeline.incumbent import match_incumbent, price_incumbent, read_incumbent
 from csrl_duck.pipeline.job import open_job
+from csrl_duck.pipeline.side_tables import SideTable
 from csrl_duck.pipeline.staging import Inputs, read_inputs, stage
 from csrl_duck.progress import Progress
 
 
-class Score(NamedTuple):
+@dataclass(frozen=True)
+class Saving:
+    """The method beside one rival. sql/schema/backtest_summary.toml describes the fields."""
+
+    rival: str
     method: str
     items: int
     origins: int
-    overstock: float
-    shortage: float
+    periods: int
+    overstock_cost: float
+    shortage_cost: float
     covered: float
-    """The share of periods whose demand the quantity covered."""
-
-    @property
-    def cost(self) -> float:
-        return self.overstock + self.shortage
+    rival_overstock_cost: float
+    rival_shortage_cost: float
+    rival_covered: float
+    saving: float
+    saving_low: float | None
+    saving_high: float | None
 
 
 def run_backtest(
-    config: Config, as_of: date | None = None, workers: int | None = None, progress: Progress | None = None
-) -> list[Score]:
-    """Backtests, and stores the costs. The configured method's score comes first."""
+    config: Config,
+    as_of: date | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    frames: Mapping[str, pa.Table] | None = None,
+) -> list[Saving]:
+    """Backtests, and stores the costs. The saving against the recent-quantile rule comes first."""
     with open_job("backtest", config, workers, progress) as job:
-        job.land(backtest(job.work, config, read_inputs(job.work, config), as_of))
-        return [Score(*row) for row in job.work.rows("backtest/summary")]
+        work = job.work
+        inputs = read_inputs(work, config, frames)
+        incumbent = read_incumbent(work, config, inputs, frames)
+        panel = backtest(work, config, inputs, as_of, incumbent)
+        work.create("backtest/pairs", incumbent=bool(incumbent))
+        savings = summarise(work)
+        job.land(panel)
+        return savings
 
 
-def backtest(work: Workspace, config: Config, inputs: Inputs, as_of: date | None = None) -> Panel:
+def backtest(
+    work: Workspace, config: Config, inputs: Inputs, as_of: date | None = None, incumbent: SideTable | None = None
+) -> Panel:
     """Leaves `costs`, and the staged tables of the latest origin, whose panel it returns."""
     latest = stage(work, config, inputs, as_of, horizon=0)
     work.create("backtest/outcomes")
     horizon = config.forecast.horizon
-    cutoffs = work.rows(
-        "backtest/cutoffs", horizon=horizon, origins=config.backtest.origins, spacing=config.backtest.spacing or horizon
-    )
+    spacing = config.backtest.spacing or horizon
+    found = work.rows("backtest/cutoffs", horizon=horizon, origins=config.backtest.origins, spacing=spacing)
+    cutoffs = [cutoff for (cutoff,) in found]
+    if incumbent and cutoffs:
+        match_incumbent(work, cutoffs, horizon)
+    # An early origin has too few dates to tell the frequency by.
+    earlier = config.model_copy(update={"forecast": config.forecast.model_copy(update={"frequency": latest.frequency})})
     work.drop("costs")
-    for number, (cutoff,) in enumerate(cutoffs, 1):
+    for number, cutoff in enumerate(cutoffs, 1):
         work.progress.info(f"Origin {number} of {len(cutoffs)}: {cutoff}")
-        forecast(work, config, stage(work, config, inputs, cutoff))
+        forecast(work, earlier, stage(work, earlier, inputs, cutoff))
         work.append("backtest/costs")
     if not cutoffs or not work.db.execute("from costs limit 1").fetchall():
         raise InputError(
             f"The backtest has nothing to score: it needs history before the last {horizon} {latest.frequency}s, "
             "and known demand in them. Shorten forecast.horizon, or give more history."
         )
-    return replace(stage(work, config, inputs, as_of, horizon=0), horizon=horizon)
+    stage(work, config, inputs, as_of, horizon=0)
+    if incumbent:
+        price_incumbent(work, incumbent)
+    return replace(latest, horizon=horizon)
+
+
+def summarise(work: Workspace) -> list[Saving]:
+    """From `pairs` to `backtest_summary`."""
+    errors = work.rows("backtest/standard_errors")
+    margins = [error and error * stdtrit(freedom, 0.975) for _, error, freedom in errors]
+    work.load("margins", pa.table({"rival": [row[0] for row in errors], "margin": pa.array(margins, pa.float64())}))
+    work.create("backtest/backtest_summary")
+    return [Saving(**row) for row in work.db.table("backtest_summary").to_arrow_table().to_pylist()]

@@ -64,7 +64,10 @@ def note_unmatched(work: Workspace, side: SideTable, severity: Severity = "info"
 def _key_names(
     reader: Reader, source: Keyed, keys: Sequence[Field], columns: Sequence[Column], section: str
 ) -> dict[str, str]:
-    stated = source.key_names(tuple(key.name for key in keys))
+    try:
+        stated = source.key_names(tuple(key.name for key in keys))
+    except ValueError as error:
+        raise InputError(f"{section}.item: {error}") from None
     if isinstance(source.item, tuple):
         return stated
     try:

@@ -1,0 +1,79 @@
+"""The user's current forecast or order rule, which the backtest scores beside its own."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+import pyarrow as pa
+
+from csrl_duck.config import Config
+from csrl_duck.config.data import fold
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.pipeline.findings import record
+from csrl_duck.pipeline.inputs import Inputs
+from csrl_duck.pipeline.side_tables import SideTable, note_unmatched, read_side_table
+from csrl_duck.sources import Column, Reader
+
+_FAULTS = {
+    "negative": "quantities are below 0 for {}. Correct them.",
+    "conflict": "rows disagree about {}. Keep one row for each item and date; "
+    "or name the column of periods in `date`, and that of the days on which forecasts were made in `made_on`.",
+}
+
+
+def read_incumbent(
+    work: Workspace, config: Config, inputs: Inputs, frames: Mapping[str, pa.Table] | None = None
+) -> SideTable | None:
+    """Leaves `incumbent_rows`, if the config has an [incumbent]."""
+    if not (given := config.incumbent):
+        return None
+    with Reader(work, config, frames) as reader:
+        try:
+            headers = [fold(header) for header in reader.columns(given)]
+        except InputError as error:
+            raise InputError(*(f"[incumbent] {problem}" for problem in error.problems)) from None
+        dated = bool(given.date) or given.layout == "wide" or fold(config.sales.date) in headers
+        columns = [Column(given.date or config.sales.date, "date", "date")] if dated else []
+        columns += [Column(given.quantity, "quantity", "number")]
+        columns += [Column(given.made_on, "made_on", "date")] if given.made_on else []
+        side = read_side_table(work, reader, given, inputs.keys, columns, "raw_incumbent", "incumbent")
+    if absent := [key.name for key in inputs.keys if key not in side.keys]:
+        raise InputError(
+            f"incumbent: the table has no column {absent[0]!r}, and each quantity must be for one item. "
+            f'If it has another name there, write item = {{ {absent[0]} = "its name" }}.'
+        )
+    work.create("backtest/incumbent_rows", side=side, dated=dated, made=bool(given.made_on))
+    if faults := work.rows("backtest/incumbent_faults"):
+        raise InputError(*(f"incumbent: {_FAULTS[kind].format(examples)}" for kind, examples in faults))
+    return side
+
+
+def match_incumbent(work: Workspace, cutoffs: list[date], horizon: int) -> None:
+    """Leaves `incumbent_quantities`, and refuses a table that cannot be compared before anything is fitted."""
+    timeline = work.context["timeline"]
+    work.create("backtest/incumbent_dates", periods=replace(timeline, grain=timeline.periods))
+    [(periods, least_gap)] = work.rows("backtest/incumbent_spacing")
+    unit = timeline.periods.unit
+    if horizon > 1 and periods > 1 and least_gap > 1:
+        raise InputError(
+            f"incumbent: its dates are at least {least_gap} {unit}s apart, and the backtest scores each {unit}. "
+            f"Give a quantity for each {unit}, or set forecast.frequency to the table's."
+        )
+    work.create("backtest/incumbent_quantities", cutoffs=cutoffs, horizon=horizon)
+    if not work.db.execute("from incumbent_quantities limit 1").fetchall():
+        raise InputError(
+            f"incumbent: no row is for an item and {unit} that the backtest scores, after {cutoffs[0]} and up to "
+            f"{timeline.last_day}. Check its keys, dates and any `made_on`, or raise backtest.origins."
+        )
+
+
+def price_incumbent(work: Workspace, side: SideTable) -> None:
+    """Leaves `incumbent_costs`, and says in `checks` and the input's digest what was compared."""
+    work.create("backtest/incumbent_costs")
+    work.create("orders/input_summary", rows="incumbent_rows", columns=["date", "made_on", "quantity"])
+    note_unmatched(work, side, "warning")
+    [(left_out, examples)] = work.rows("backtest/incumbent_gaps")
+    if left_out:
+        finding, action = "Periods with no incumbent quantity", "Left out of the comparison with it, on both sides."
+        record(work, "warning", finding, left_out, examples, action)
