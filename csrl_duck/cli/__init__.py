@@ -8,9 +8,11 @@ from csrl_duck.cli.backtest import backtest
 from csrl_duck.cli.check import check
 from csrl_duck.cli.compare import compare
 from csrl_duck.cli.demo import demo
+from csrl_duck.cli.explain import explain
 from csrl_duck.cli.init import init
 from csrl_duck.cli.publish import publish
 from csrl_duck.cli.run import run
+from csrl_duck.cli.sql import sql
 from csrl_duck.errors import CsrlError
 
 app = typer.Typer(
@@ -34,6 +36,8 @@ app.command()(run)
 app.command()(backtest)
 app.command()(compare)
 app.command()(publish)
+app.command()(sql)
+app.command()(explain)
 
 
 def main() -> None:

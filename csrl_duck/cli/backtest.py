@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Settings, Workers
+from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Scheduler, Settings, Workers, with_scheduler
 from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
@@ -14,6 +14,7 @@ def backtest(
     settings: Settings = None,
     as_of: AsOf = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     log: Log = LogStyle.auto,
 ) -> None:
     """Forecast from earlier origins, and show the money saved or lost against the recent-quantile rule and your own."""
@@ -22,7 +23,10 @@ def backtest(
 
     with show_progress(log) as progress:
         savings = run_backtest(
-            load_config(config_file, settings or ()), as_of.date() if as_of else None, workers, progress
+            load_config(config_file, with_scheduler(settings, scheduler)),
+            as_of.date() if as_of else None,
+            workers,
+            progress,
         )
     print(summary(savings))
 

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import json
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -16,3 +17,9 @@ AsOf = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Use no sales after this date.")
 ]
 Workers = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Select and fit on this Dask cluster.")]
+
+
+def with_scheduler(settings: list[str] | None, scheduler: str | None) -> list[str]:
+    """`--scheduler` is short for a setting."""
+    return [*(settings or ()), *([f"job.scheduler={json.dumps(scheduler)}"] if scheduler else ())]

@@ -14,6 +14,8 @@ from csrl_duck.errors import suggest
 class Job(Section):
     wait_seconds: float = Field(default=60, ge=0)
     """How long to wait for a busy database, or for another run, before exiting with code 75."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, such as `tcp://host:8786`, whose workers select and fit."""
 
 
 class Refresh(Section):

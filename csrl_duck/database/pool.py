@@ -3,9 +3,14 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from threadpoolctl import threadpool_limits
+
+from csrl_duck.errors import InputError
+
+if TYPE_CHECKING:
+    from csrl_duck.database.dask_pool import DaskPool
 
 
 class Pool:
@@ -27,3 +32,14 @@ class Pool:
 
     def close(self) -> None:
         self._threads.shutdown(cancel_futures=True)
+
+
+def open_pool(workers: int, scheduler: str | None, cancelled: threading.Event) -> "Pool | DaskPool":
+    """This machine's cores, or the cluster of a Dask scheduler."""
+    if not scheduler:
+        return Pool(workers, cancelled)
+    try:
+        from csrl_duck.database.dask_pool import DaskPool
+    except ModuleNotFoundError:
+        raise InputError("scheduler: Dask is not installed. Install it with: pip install 'csrl-duck[dask]'") from None
+    return DaskPool(scheduler, cancelled)

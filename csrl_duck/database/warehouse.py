@@ -26,8 +26,8 @@ def attached(work: Workspace, config: Config, read_only: bool) -> Iterator[None]
     if not path.exists():
         if read_only:
             raise InputError(f"database: {path} does not exist. Check the path; `csrl run` creates it for results.")
-        _create(work, path.resolve())
-    _attach(work, path, read_only, config.job.wait_seconds)
+        create_database(work, path.resolve())
+    attach(work, path, read_only, config.job.wait_seconds)
     try:
         yield
     finally:
@@ -77,7 +77,7 @@ def new_database(work: Workspace, path: Path, alias: str) -> Iterator[None]:
             file.unlink(missing_ok=True)
 
 
-def _create(work: Workspace, path: Path) -> None:
+def create_database(work: Workspace, path: Path) -> None:
     try:
         with new_database(work, path, "warehouse"):
             pass
@@ -85,14 +85,14 @@ def _create(work: Workspace, path: Path) -> None:
         raise CsrlError(f"database: {path} cannot be created: {error}") from None
 
 
-def _attach(work: Workspace, path: Path, read_only: bool, wait_seconds: float) -> None:
+def attach(work: Workspace, path: Path, read_only: bool, wait_seconds: float, alias: str = "warehouse") -> None:
     # With no storage version named, a file keeps the format that it has.
-    attach = f"attach {text(str(path))} as warehouse (type duckdb, read_only {read_only})"
+    statement = f"attach {text(str(path))} as {identifier(alias)} (type duckdb, read_only {read_only})"
     deadline = time.monotonic() + wait_seconds
     told = False
     while True:
         try:
-            work.db.execute(attach)
+            work.db.execute(statement)
             return
         except duckdb.Error as error:
             if _OPEN_HERE in str(error):

@@ -10,7 +10,7 @@ from typing import Any, Self
 import duckdb
 import pyarrow as pa
 
-from csrl_duck.database.pool import Pool
+from csrl_duck.database.pool import open_pool
 from csrl_duck.database.templates import identifier, render
 from csrl_duck.progress import Progress
 
@@ -23,13 +23,15 @@ _MEMORY_MB, _MEMORY_MB_PER_WORKER = 1200, 300
 class Workspace:
     """A private in-memory database, and the context that every template may use."""
 
-    def __init__(self, workers: int | None = None, progress: Progress | None = None) -> None:
+    def __init__(
+        self, workers: int | None = None, progress: Progress | None = None, scheduler: str | None = None
+    ) -> None:
         self.workers = workers or _cores()
         self.progress = progress or Progress()
         self.context: dict[str, Any] = {}
         self.rendered: dict[str, str] = {}
         self.cancelled = threading.Event()
-        self.pool = Pool(self.workers, self.cancelled)
+        self.pool = open_pool(self.workers, scheduler, self.cancelled)
         self.folder = tempfile.TemporaryDirectory(prefix="csrl-")
         self.db = duckdb.connect(
             config={

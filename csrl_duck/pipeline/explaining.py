@@ -1,0 +1,102 @@
+"""Finds the SQL that a config leads to. Steps are rendered from what earlier ones found, so it takes a rehearsal."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from difflib import get_close_matches
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from csrl_duck.config import Config
+from csrl_duck.database.landing import land
+from csrl_duck.database.runs import Run
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError, suggest
+from csrl_duck.pipeline.staging import read_inputs, stage
+
+_ITEMS = 10
+
+
+class _Found(BaseException):
+    """Ends the rehearsal. It is no Exception, so that no step's handler takes it for a failure."""
+
+
+class _Rehearsal(Workspace):
+    """Stops at the wanted step. All the data decides what the features are, but only a few items are fitted."""
+
+    def __init__(self, wanted: str | None) -> None:
+        super().__init__()
+        self._wanted = wanted
+
+    def rows(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
+        rows = super().rows(template, **context)
+        if template == "features/batches" and "feature_columns" in self.context:
+            return super().rows("features/rehearsal_batch", most=_ITEMS)
+        return rows
+
+    def _run(self, template: str, context: dict[str, Any], prefix: str = "") -> duckdb.DuckDBPyConnection:
+        try:
+            return super()._run(template, context, prefix)
+        finally:
+            # A step that fails is the one most worth reading.
+            if self._wanted in self.rendered:
+                raise _Found
+
+
+def steps(config: Config, as_of: date | None = None) -> dict[str, str]:
+    """Each step of a run, in order, with its first comment."""
+    rendered = _rehearse(config, as_of, None)
+    return {step: _summary(sql) for step, sql in rendered.items() if step != "features/rehearsal_batch"}
+
+
+def step_sql(config: Config, written: str, as_of: date | None = None) -> str:
+    """A step's SQL, as it is when the step first runs."""
+    step = _step_named(written)
+    rendered = _rehearse(config, as_of, step)
+    if step not in rendered:
+        raise InputError(f"--step {step}: a run with this config has no such step. `csrl explain` lists those it has.")
+    return rendered[step]
+
+
+def _rehearse(config: Config, as_of: date | None, wanted: str | None) -> dict[str, str]:
+    with _Rehearsal(wanted) as work, suppress(_Found):
+        inputs = read_inputs(work, config)
+        panel = stage(work, config, inputs, as_of)
+        # The models' libraries are slow to load, and a staging step has been found by now.
+        from csrl_duck.pipeline import backtesting, forecasting
+
+        if wanted and wanted.startswith("backtest/"):
+            backtesting.backtest(work, config, inputs, as_of)
+        else:
+            forecasting.forecast(work, config, panel)
+            scratch = config.model_copy(update={"database": str(Path(work.folder.name) / "rehearsal.duckdb")})
+            run = replace(Run.begin("run", config).with_input(work, panel), is_current=True, is_live=True)
+            land(work, scratch, panel, run)
+    return work.rendered
+
+
+def _step_named(written: str) -> str:
+    """A step may be named by its file, or without its folder if that leaves no doubt."""
+    name = written.removeprefix("sql/").removesuffix(".sql")
+    known = sorted(
+        f"{folder.name}/{file.name.removesuffix('.sql')}"
+        for folder in files("csrl_duck.sql").iterdir()
+        if folder.is_dir()
+        for file in folder.iterdir()
+        if file.name.endswith(".sql")
+    )
+    matches = [step for step in known if name in (step, step.partition("/")[2])]
+    if len(matches) > 1:
+        raise InputError(f"--step {written}: several steps have that name. Choose from: {', '.join(matches)}.")
+    if not matches:
+        names = known if "/" in name else [step.partition("/")[2] for step in known]
+        hint = suggest(name, names) if get_close_matches(name, names) else "`csrl explain` lists the steps."
+        raise InputError(f"--step {written}: there is no such step. {hint}")
+    return matches[0]
+
+
+def _summary(sql: str) -> str:
+    return sql.partition("\n")[0].removeprefix("-- ") if sql.startswith("--") else ""

@@ -1,0 +1,1 @@
+"""What `csrl sql` runs on: a session, its output formats and its prompt."""
