@@ -33,22 +33,26 @@ class Config(Operations, Data):
 
 def load_config(file: Path, settings: Iterable[str] = ()) -> Config:
     """Reads a config file and applies `section.key=value` settings over it."""
+    values = read_config(file)
+    for setting in settings:
+        _apply(setting, values)
+    return parse_config(values, file.resolve().parent)
+
+
+def read_config(file: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         raise InputError(f"{file} does not exist. `csrl init FILE` writes a config for your data.") from None
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"{file} cannot be read as TOML: {error}") from None
-    for setting in settings:
-        _apply(setting, values)
-    return parse_config(values, file.resolve().parent)
 
 
 def parse_config(values: Mapping[str, Any], folder: Path | None = None) -> Config:
     try:
         return Config.model_validate({**values, "folder": folder or Path.cwd()})
     except ValidationError as error:
-        raise InputError(*map(_explain, error.errors())) from None
+        raise InputError(*map(explain, error.errors())) from None
 
 
 def _apply(setting: str, values: dict[str, Any]) -> None:
@@ -66,7 +70,7 @@ def _apply(setting: str, values: dict[str, Any]) -> None:
         values[key] = written.strip()
 
 
-def _explain(problem: Any) -> str:
+def explain(problem: Any) -> str:
     place = ".".join(map(str, problem["loc"])) or "config"
     if problem["type"] == "missing":
         return f"{place} is required."

@@ -22,7 +22,8 @@ from csrl_duck.errors import BusyError, CsrlError, InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import guards
 from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.orders import Ordered, build_orders, stage_for_orders
+from csrl_duck.pipeline.staging import read_inputs
 from csrl_duck.progress import Progress
 from csrl_duck.publish import publish
 
@@ -56,6 +57,7 @@ class Outcome:
     items: int
     units: float
     warnings: int
+    ordered: Ordered | None = None
 
 
 def run(
@@ -70,17 +72,28 @@ def run(
 ) -> Outcome:
     """Forecasts, stores the results and publishes them. `force` overrides the guards."""
     with open_job("run", config, workers, progress, refresh, keep_work) as job:
-        work, previous = job.work, current(job.earlier, "run")
-        panel = stage(work, config, read_inputs(work, config, frames), as_of)
-        job.run = job.run.with_input(work, panel)
-        backfill = guards.is_backfill(job.run, previous, as_of)
-        if not backfill:
-            guards.check(work, config.guards, job.run, previous, as_of or date.today(), force)
-        if refresh:
-            load_stored_models(work, config, job.run, previous)
-        forecast(work, config, panel, stored=refresh)
-        [summary] = work.rows("landing/summary")
-        return Outcome(job.land(panel, displace=not backfill), *summary)
+        return forecast_and_land(job, as_of, refresh, force, frames)
+
+
+def forecast_and_land(
+    job: Job,
+    as_of: date | None = None,
+    refresh: bool = False,
+    force: bool = False,
+    frames: Mapping[str, pa.Table] | None = None,
+) -> Outcome:
+    work, config, previous = job.work, job.config, current(job.earlier, "run")
+    panel = stage_for_orders(work, config, read_inputs(work, config, frames), as_of, frames)
+    job.run = job.run.with_input(work, panel)
+    backfill = guards.is_backfill(job.run, previous, as_of)
+    if not backfill:
+        guards.check(work, config.guards, job.run, previous, as_of or date.today(), force)
+    if refresh:
+        load_stored_models(work, config, job.run, previous)
+    forecast(work, config, panel, stored=refresh)
+    ordered = build_orders(work, config.stock) if config.stock else None
+    [(items, units, warnings)] = work.rows("landing/summary")
+    return Outcome(job.land(panel, displace=not backfill), items, units, warnings, ordered)
 
 
 def republish(config: Config, progress: Progress | None = None) -> None:
