@@ -51,5 +51,5 @@ def summary(outcome: "Outcome", database: Path) -> str:
     return "\n".join(lines)
 
 
-def _count(number: int | None, noun: str | None) -> str:
+def _count(number: int, noun: str | None) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -27,6 +27,7 @@ class Run:
     started_at: datetime
     version: str
     config: str
+    horizon: int
     method: str
     loss: str
     score: str
@@ -42,9 +43,9 @@ class Run:
     error: str | None = None
     origin: date | None = None
     frequency: Frequency | None = None
-    horizon: int | None = None
     input_rows: int | None = None
     input_items: int | None = None
+    last_date: date | None = None
     key_names: list[str] = field(default_factory=list)
     key_types: list[str] = field(default_factory=list)
     grain: str | None = None
@@ -58,6 +59,7 @@ class Run:
             started_at=now(),
             version=version("csrl-duck"),
             config=config.model_dump_json(),
+            horizon=config.forecast.horizon,
             method=model.method,
             loss=model.loss,
             score=model.scoring,
@@ -69,7 +71,8 @@ class Run:
 
     def with_input(self, work: Workspace, panel: Panel) -> Self:
         """Adds what staging found. Two runs with the same `fingerprint` are repeats of each other."""
-        [(rows, items, digest)] = work.db.execute("select rows, items, digest from input_summary").fetchall()
+        summary = work.db.execute("select rows, items, last_date, digest from input_summary")
+        [(rows, items, last_date, digest)] = summary.fetchall()
         settings = json.loads(self.config)
         for name in ("database", *Operations.model_fields):
             del settings[name]
@@ -78,9 +81,9 @@ class Run:
             self,
             origin=panel.origin,
             frequency=panel.frequency,
-            horizon=panel.horizon,
             input_rows=rows,
             input_items=items,
+            last_date=last_date,
             key_names=[key.name for key in panel.keys],
             key_types=[key.type for key in panel.keys],
             grain=json.dumps([panel.frequency, *(key.name.lower() for key in panel.keys)]),

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 from typing import get_args
 
@@ -43,7 +44,7 @@ def define_views(work: Workspace, alias: str, with_history: bool) -> None:
     statements = [_latest_views(work, runs)]
     if with_history:
         keys = _keys(work, runs)
-        tables = [(table, keys if table.per_item else []) for table in declared().values() if table.history]
+        tables = tuple((table, keys if table.per_item else ()) for table in declared().values() if table.history)
         statements.append(_render(_HISTORY, "history", tables))
     shown = current(runs, "run") or runs[0]
     names = [key.name for key in _keys(work, [shown])]
@@ -74,15 +75,16 @@ def _latest_views(work: Workspace, runs: list[Run]) -> str:
     for table in declared().values():
         commands = {table.command, "run"} if table.live else {table.command}
         shown = [run for run in runs if run.is_current and run.command in commands] or runs[:1]
-        tables.append((table, _keys(work, shown) if table.per_item else []))
-    return _render(_LATEST, "current", tables)
+        tables.append((table, _keys(work, shown) if table.per_item else ()))
+    return _render(_LATEST, "current", tuple(tables))
 
 
-def _render(schema: str, scope: str, tables: list[tuple[Table, list[Key]]]) -> str:
+@cache  # The snapshot gets the same views as the warehouse.
+def _render(schema: str, scope: str, tables: tuple[tuple[Table, tuple[Key, ...]], ...]) -> str:
     return render("landing/public_views", schema=schema, scope=scope, tables=tables, losses=get_args(Loss))
 
 
-def _keys(work: Workspace, runs: list[Run]) -> list[Key]:
+def _keys(work: Workspace, runs: list[Run]) -> tuple[Key, ...]:
     """Every key column of these runs, in its newest type; or as text if that type cannot hold an older value."""
     newest: dict[str, Field] = {}
     retyped = set()
@@ -93,7 +95,7 @@ def _keys(work: Workspace, runs: list[Run]) -> list[Key]:
     for name in retyped:
         if work.rows("landing/lossy_keys", key=newest[name]) != [(0,)]:
             newest[name] = replace(newest[name], type="VARCHAR")
-    return public_keys([replace(key, column=f"key_{number}") for number, key in enumerate(newest.values())])
+    return tuple(public_keys([replace(key, column=f"key_{number}") for number, key in enumerate(newest.values())]))
 
 
 def _stored_templates() -> list[str]:

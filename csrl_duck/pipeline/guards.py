@@ -8,13 +8,12 @@ from csrl_duck.config.operations import Guards
 from csrl_duck.database.runs import Run
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
+from csrl_duck.panel import Frequency
 
 
 def is_backfill(run: Run, previous: Run | None, as_of: date | None) -> bool:
     """Whether the origin is earlier than the current one because the user asked, not because sales are missing."""
-    if not (as_of and run.origin and previous and previous.origin):
-        return False
-    return run.origin < previous.origin and as_of < _origin_end(previous)
+    return bool(as_of and run.origin and previous and previous.origin and run.origin < previous.origin)
 
 
 def check(work: Workspace, limits: Guards, run: Run, previous: Run | None, today: date, force: bool) -> None:
@@ -29,19 +28,21 @@ def check(work: Workspace, limits: Guards, run: Run, previous: Run | None, today
         )
     for finding, details in tripped:
         _note(work, finding, details, "Forecast anyway, because of --force.")
-    if comparable and comparable.origin == run.origin:
-        details = f"the data still ends at {run.origin}, as it did in the run before."
-        _note(work, "Sales have not advanced", details, "Forecast again from the same origin.")
+    if comparable and comparable.last_date == run.last_date:
+        details = f"the data still ends at {run.last_date}, as it did in the run before."
+        _note(work, "Sales have not advanced", details, "Forecast again from the same sales.")
 
 
 def _tripped(limits: Guards, run: Run, previous: Run | None, today: date) -> Iterator[tuple[str, str]]:
-    age = (today - _origin_end(run)).days
+    # `--as-of` sets the origin even if the sales stop before it, so their own last date is what tells.
+    assert run.origin and run.last_date
+    age = (today - _period_end(min(run.origin, run.last_date), run.frequency)).days
     if limits.max_age_days is not None and age > limits.max_age_days:
         yield "Sales are stale", f"the data is {age} days old, and guards.max_age_days is {limits.max_age_days}."
     if not previous:
         return
-    if run.origin and previous.origin and run.origin < previous.origin:
-        yield "Sales end earlier", f"the data ends at {run.origin}, but reached {previous.origin} in the run before."
+    if previous.last_date and run.last_date < previous.last_date:
+        yield "Sales end earlier", f"the data ends at {run.last_date}, but reached {previous.last_date} before."
     counts = {"rows": (previous.input_rows, run.input_rows), "items": (previous.input_items, run.input_items)}
     for name, (before, now) in counts.items():
         if before and (now or 0) < before * (1 - limits.max_drop):
@@ -49,12 +50,11 @@ def _tripped(limits: Guards, run: Run, previous: Run | None, today: date) -> Ite
             yield f"Sales {name} collapsed", details
 
 
-def _origin_end(run: Run) -> date:
-    """The last day that the origin's period can cover, whichever of its days the user dates it by."""
-    assert run.origin
-    if run.frequency == "month":
-        return run.origin.replace(day=monthrange(run.origin.year, run.origin.month)[1])
-    return run.origin + timedelta(days=6 if run.frequency == "week" else 0)
+def _period_end(day: date, frequency: Frequency | None) -> date:
+    """The last day that a period can cover, whichever of its days the user dates it by."""
+    if frequency == "month":
+        return day.replace(day=monthrange(day.year, day.month)[1])
+    return day + timedelta(days=6 if frequency == "week" else 0)
 
 
 def _note(work: Workspace, finding: str, details: str, action: str) -> None:

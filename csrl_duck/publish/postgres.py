@@ -79,4 +79,6 @@ def _sent_as(type_: str, present: str | None) -> str:
 
 
 def _execute(cursor: Any, template: str, **context: Any) -> None:
-    cursor.executescript(render(f"publish/{template}", **context))
+    # `execute` takes only one statement, and `executescript` would commit first.
+    cursor.adbc_statement.set_sql_query(render(f"publish/{template}", **context))
+    cursor.adbc_statement.execute_update()

@@ -12,7 +12,7 @@ create table csrl_store.runs (
     run_id integer, command varchar, status varchar, is_current boolean, is_live boolean,
     started_at timestamp, finished_at timestamp, origin date, frequency varchar, horizon integer,
     method varchar, loss varchar, score varchar, s double, t double, delta double, refreshed boolean,
-    input_rows bigint, input_items bigint, version varchar, config varchar, error varchar,
+    input_rows bigint, input_items bigint, last_date date, version varchar, config varchar, error varchar,
     key_names varchar[], key_types varchar[], grain varchar, fingerprint varchar
 );
 
