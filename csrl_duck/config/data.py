@@ -1,9 +1,12 @@
 """The sections that describe the user's data."""
 
 from collections import Counter
+from decimal import Decimal
+from math import isfinite
+from numbers import Real
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from csrl_duck.config.section import Names, Section
 from csrl_duck.config.source import Source
@@ -130,6 +133,14 @@ class CostTerms(Section):
     def terms(self) -> dict[str, float | str]:
         return {name: value for name in CostTerms.model_fields if (value := getattr(self, name)) is not None}
 
+    @field_validator("over", "under", "service_level", "price", "unit_cost", "salvage", "holding", mode="before")
+    @classmethod
+    def _number_or_column(cls, value: Any, info: ValidationInfo) -> Any:
+        number = isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
+        if not (number or value is None or isinstance(value, str | Decimal)):
+            raise ValueError(f"{info.field_name} must be a number or the name of a column.")
+        return value
+
     @model_validator(mode="after")
     def _terms_make_costs(self) -> Self:
         if tuple(self.terms) not in _WAYS:
@@ -181,6 +192,13 @@ class Plan(Keyed):
     """The planned columns, such as price, promotion or event."""
     missing: Literal["carry", "zero"] | dict[str, Literal["carry", "zero"]] = Field(default_factory=dict)
     """What a date without a row means, for the table or per column: the last value holds, or there is nothing on."""
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _has_a_meaning(cls, value: Any) -> Any:
+        if any(word not in ("carry", "zero") for word in (value.values() if isinstance(value, dict) else [value])):
+            raise ValueError('must be "carry" or "zero", or a table of columns that each have one of those.')
+        return value
 
     @model_validator(mode="after")
     def _columns_are_known(self) -> Self:

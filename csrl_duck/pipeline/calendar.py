@@ -60,11 +60,20 @@ def _first_slot(work: Workspace, timeline: Timeline) -> int:
     """Where history begins. A first period that the sales cover only in part would look like a bad one."""
     [(first_date,)] = work.db.execute("select min(date) from sales_dates").fetchall()
     first = timeline.slot(first_date)
+    shorter = ", or choose a shorter forecast.frequency" if timeline.summed else ""
+    too_late = InputError(
+        f"sales: they begin on {first_date}, and no whole {timeline.periods.unit} of them has ended. "
+        f"Add earlier sales{shorter}."
+    )
+    if first > 0:
+        raise too_late
     t = timeline.t(first)
     period = range(timeline.closing_slot(t - 1) + 1, timeline.closing_slot(t) + 1)
     closed = {weekday for (weekday,) in work.db.execute("select weekday from closed_weekdays").fetchall()}
     uncovered = sum(timeline.slot_date(slot).weekday() not in closed for slot in range(period.start, first))
-    if uncovered <= len(period) / 10 or t == 0:
+    if uncovered <= len(period) / 10:
         return period.start
+    if t == 0:
+        raise too_late
     record(work, "info", "Sales begin part-way through a period", 1, str(first_date), "That period is left out.")
     return period.stop

@@ -11,6 +11,7 @@ from csrl_duck.config import Config
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
+from csrl_duck.pipeline import features
 from csrl_duck.pipeline.inputs import read_readable
 from csrl_duck.pipeline.staging import stage
 from csrl_duck.progress import Progress
@@ -51,6 +52,7 @@ def check(
         inputs = read_readable(work, config, frames)
         try:
             panel = stage(work, config, inputs, as_of)
+            features.context(work, config, panel)  # Checks the columns that [features] names.
         except InputError as error:
             raise InputError(*inputs.problems, *error.problems) from None
         if inputs.problems:

@@ -59,7 +59,8 @@ def describe_covariates(
             found[fold(planned.name)] = replace(shared, plan=side, in_plan=planned)
             settings[side] = plan
     rules = {fold(name): rule for name, rule in config.sales.aggregate.items()}
-    columns, problems = [], []
+    columns: list[Covariate] = []
+    problems: list[str] = []
     for name, covariate in found.items():
         try:
             plan_settings = settings[covariate.plan] if covariate.plan else None
@@ -92,7 +93,7 @@ def _described(
         zero, reaches = _read_plan(work, covariate, plan, text)
         covariate = replace(covariate, unplanned_is_zero=zero, slot_rule=rule or ("max" if zero else default))
         planned = planned or reaches
-    if covariate.known and not planned:
+    if covariate.known and timeline.horizon and not planned:
         needed = f"{timeline.slot_date(1)} to {timeline.slot_date(timeline.last_slot)}"
         cure = "Add rows for those dates" + ("" if plan else " with an empty demand, give it in [plans]")
         section = covariate.plan.section if covariate.plan else "sales.known"
@@ -104,7 +105,11 @@ def _read_plan(work: Workspace, covariate: Covariate, plan: Plan, text: bool) ->
     """Whether a date without a row means zero, and whether the plan says anything about the future."""
     assert covariate.plan and covariate.in_plan
     name, section = covariate.in_plan.name, covariate.plan.section
-    [(flag, fraction, dense, from_the_start, repeats, ahead)] = work.rows("staging/plan_column", c=covariate, text=text)
+    [signs] = work.rows("staging/plan_column", c=covariate, text=text)
+    flag, fraction, from_the_start, dense, repeats, behind, ahead = signs
+    if not (behind or text or covariate.in_sales):
+        action = "Its effect cannot be learnt. Add past dates, or also name it in sales.known."
+        record(work, "warning", f"No history of {name}", 1, section, action)
     missing = plan.missing.get(name) if isinstance(plan.missing, dict) else plan.missing
     if missing is None:
         if flag or (fraction and not dense and not from_the_start):

@@ -48,11 +48,6 @@ def find_timeline(work: Workspace, config: Config, as_of: date | None, horizon: 
     work.create("staging/closed_weekdays", daily=grain.unit == "day")
     last = _last_slot(work, grain, pattern, as_of, now)
     timeline = Timeline(grain, periods, _last_period(work, grain, periods, last, now), horizon, as_of or date.max)
-    if timeline.slot(pattern.first) > 0:
-        raise InputError(
-            f"sales: they begin on {pattern.first}, and no whole {periods.unit} of them has ended. "
-            "Add earlier sales, or choose a shorter forecast.frequency."
-        )
     action = f"Not history: the last {periods.unit} that is whole and has ended is {timeline.origin}."
     note(work, "later_sales", "info", "Sales in an unfinished period", action, after=timeline.last_day, until=now)
     note(work, "later_sales", "warning", "Sales dated after today", "Not history.", after=now, until=date.max)
@@ -128,7 +123,7 @@ def _last_slot(work: Workspace, grain: Grid, pattern: _Pattern, as_of: date | No
         return running - 1
     if not as_of:
         return min(grain.number(latest), running - 1)
-    last = min(grain.dated_by(as_of), running - 1)
+    last = min(grain.dated_by(min(as_of, now)), running - 1)
     quiet = (grain.first_day(last) - latest).days
     if quiet > max(366, 20 * pattern.usual_gap):
         raise InputError(f"--as-of {as_of}: the sales end long before, on {latest}. Give an earlier date, or none.")

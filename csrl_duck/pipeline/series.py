@@ -6,7 +6,7 @@ from itertools import compress
 from csrl_duck.config import Config
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.pipeline.covariates import Covariate
-from csrl_duck.pipeline.findings import Severity, note, note_kinds
+from csrl_duck.pipeline.findings import Severity, note, note_kinds, record
 from csrl_duck.pipeline.inputs import Inputs
 
 # Windows and sorts work on this many values at a time, which bounds their memory.
@@ -41,12 +41,12 @@ def build_series(
         work.append("staging/item_counts", **context)
         work.append("staging/series", **context)
     work.drop("sold_slots", "filled_slots", "summed_slots", *(f"{side.table}_slots" for side in plans))
-    _note_changes(work, covariates)
+    _note_changes(work, covariates, summed)
 
 
 def _find_late_feeds(work: Workspace, inputs: Inputs) -> None:
-    """Leaves `late_slots`. A feed is the items that share a key; or, if there is only one key, a text attribute."""
-    feeds = inputs.keys if len(inputs.keys) > 1 else [found for found in inputs.attributes if found.type == "VARCHAR"]
+    """Leaves `late_slots`. A feed is the items that share a key; or, if there is only one key, an attribute."""
+    feeds = inputs.keys if len(inputs.keys) > 1 else inputs.attributes
     work.create("staging/feed_slots", feeds=feeds)
     work.create("staging/late_feeds")
     work.create("staging/late_slots", feeds=feeds)
@@ -54,16 +54,20 @@ def _find_late_feeds(work: Workspace, inputs: Inputs) -> None:
     note(work, "late_feeds", "warning", "A busy group of items has no rows on a date", action)
 
 
-def _note_changes(work: Workspace, covariates: Sequence[Covariate]) -> None:
-    rules = {covariate.name: covariate.rule for covariate in covariates if covariate.in_sales}
-    combined = "".join(f", {name}: {rule}" for name, rule in rules.items())
-    combined = f"Demand is summed{combined}." + (" Set sales.aggregate to change a rule." if rules else "")
+def _note_changes(work: Workspace, covariates: Sequence[Covariate], summed: bool) -> None:
+    rules = {covariate.name: covariate.rule for covariate in covariates}
+    amounts = "".join(f", and so is {covariate.field.name}" for covariate in covariates if not covariate.carried)
+    combined = "Demand is summed" + "".join(f", {name}: {rule}" for name, rule in rules.items()) + "."
+    if rules:
+        combined += " Set sales.aggregate to change a rule."
+    if rules and summed:
+        record(work, "info", "Covariates over longer periods", len(rules), ", ".join(rules), combined)
     carried = "The item's last earlier value holds"
     changes: dict[str, tuple[Severity, str, str]] = {
         "combined": ("info", "Rows that share an item and date", combined),
         "returns": ("info", "Rows with negative demand", "Netted against the sales of the same period."),
         "floored": ("info", "Periods with more returns than sales", "Demand is 0."),
-        "gaps": ("info", "Dates with no row for an item", "Demand is 0."),
+        "gaps": ("info", "Dates with no row for an item", f"Demand is 0{amounts}."),
         "unknown": ("info", "Periods with unknown demand", "Neither learnt from nor scored."),
         "partly_known": ("info", "Periods with a tenth or less unknown", "Demand is the sum of the known days."),
         "capped": ("info", "Periods out of stock", "Sales are a lower bound on demand, and are not scored."),

@@ -27,24 +27,29 @@ _LONG = {"day": 56, "week": 13, "month": 6}
 def stage(
     work: Workspace, config: Config, inputs: Inputs, as_of: date | None = None, horizon: int | None = None
 ) -> Panel:
-    """The data as it could have been known on `as_of`. Of later rows, only the known columns are read."""
+    """The data as it could have been known on `as_of`. Of later rows, only the known columns are read.
+
+    A `horizon` of 0 stages the history alone, and needs no plans.
+    """
     work.progress.step("Checking the data")
     work.create("checks/checks", sources=work.has("source_checks"))
     work.create("staging/sales_dates", as_of=as_of or date.max)
     work.create("staging/sold_items", as_of=as_of or date.max)
     absurd = f"sales: {config.sales.demand!r} is too large to be a quantity: {{}}. Correct those rows."
     problems = errors(work, "absurd_demand", absurd, as_of=as_of or date.max)
+    country = config.forecast.country
     try:
-        public_holidays(config.forecast.country, range(0))
+        public_holidays(country, range(0))
     except InputError as error:
+        country = None
         problems += error.problems
     try:
-        timeline = find_timeline(work, config, as_of, horizon or config.forecast.horizon)
+        timeline = find_timeline(work, config, as_of, config.forecast.horizon if horizon is None else horizon)
+        work.context["timeline"] = timeline
+        build_calendar(work, timeline, country)
     except InputError as error:
         raise InputError(*error.problems, *problems, *_item_problems(work, inputs, "sold_items")) from None
 
-    work.context["timeline"] = timeline
-    build_calendar(work, timeline, None if problems else config.forecast.country)
     long = _LONG[timeline.periods.unit]
     naming = [side for _, side in inputs.plans if side.keys == inputs.keys]
     work.create("staging/item_spans", plans=naming, long=long)

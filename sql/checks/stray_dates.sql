@@ -1,4 +1,4 @@
--- One row per date that a long gap parts from the body of the sales.
+-- One row per date that a long gap parts from the body of the sales, or that is centuries old.
 with gaps as (
     select
         date,
@@ -36,7 +36,10 @@ breaks as (
 strays as (
     select date
     from sales_dates
-    where date >= (select min(date) from breaks where later) or date < (select max(date) from breaks where not later)
+    where
+        date >= (select min(date) from breaks where later)
+        or date < (select max(date) from breaks where not later)
+        or year(date) < 1800
 )
 
 select format('{} (item {})', date, min(item_keys.label)) as example, count(*) as count

@@ -6,7 +6,7 @@ where false
 union all
 select
     {{ feed.name | text }},
-    facts.{{ feed }}::varchar,
+    {{ macros.key_text(feed) }},
     {{ macros.slot(timeline) }},
     count(*),
     min(facts.items)

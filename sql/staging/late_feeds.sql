@@ -12,7 +12,7 @@ with busy as (
         if(avg(least(rows, items)) >= 0.95 * min(items), 3, 10) as least_rows
     from feed_slots
     group by name, value
-    having count(*) >= 6 and max(rows) >= least_rows
+    having count(*) >= greatest(6, (max(slot) - min(slot)) / 2) and max(rows) >= least_rows
 ),
 
 silences as (
@@ -49,4 +49,4 @@ runs as (
 -- A feed that often falls silent orders in lumps.
 select name, value, slot
 from runs
-qualify count(*) filter (begins) over (partition by name, value) <= 1 + slots / 50
+qualify count(*) filter (begins) over (partition by name, value) <= 1 + slots / 30

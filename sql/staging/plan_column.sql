@@ -41,7 +41,8 @@ starts as (
 
 coverage as (
     select
-        sum(slots) >= 0.6 * sum(greatest((select max(slot) from entries), 0) - first_slot + 1) as dense,
+        sum(slots) >= 0.6 * sum(greatest((select max(slot) from entries), 0) - first_slot + 1) as filled,
+        coalesce((select avg(early::integer) >= 0.5 from starts), false) as from_the_start,
         max(slots) as longest
     from owners
 )
@@ -54,9 +55,10 @@ select
     coalesce(bool_and(value in (0, 1)), true) as flag,
     coalesce(bool_and(abs(value) <= 1), true) as fraction,
     {% endif %}
+    (select from_the_start from coverage) as from_the_start,
     -- One short run of rows near the origin is a promotion, not a table of every date.
-    coalesce((select dense and longest > {{ timeline.last_slot }} + 7 from coverage), false) as dense,
-    coalesce((select avg(early::integer) >= 0.5 from starts), false) as from_the_start,
+    (select filled and (from_the_start or longest > {{ timeline.last_slot }} + 7) from coverage) is true as dense,
     count(*) filter (repeated) > count(*) / 4 as repeats,
+    count(*) filter (slot <= 0) > 0 as behind,
     count(*) filter (slot between 1 and {{ timeline.last_slot }}) > 0 as ahead
 from neighbours

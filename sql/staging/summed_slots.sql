@@ -4,9 +4,9 @@
 select
     item,
     t,
-    count(*) filter (filled_slots.demand is null and not filled_slots.closed) as unknown_slots,
-    bool_and(filled_slots.closed) as closed,
-    if(unknown_slots <= count(*) / 10, {{ macros.combine("sum", "demand" | sql) }}, null) as demand,
+    count(*) filter (unknown) as unknown_slots,
+    bool_and(closed) as closed,
+    if(count(*) filter (unknown) <= count(*) / 10, {{ macros.combine("sum", "demand" | sql) }}, null) as demand,
     {% for c in covariates %}
     {% if c.carried %}
     {{ macros.combine(c.rule, c.field) }} as {{ c.field }},
@@ -14,6 +14,6 @@ select
     if(count(*) filter (unloaded) <= count(*) / 10, {{ macros.combine("sum", c.field) }}, null) as {{ c.field }},
     {% endif %}
     {% endfor %}
-    bool_or(capped and not filled_slots.closed) as capped
-from filled_slots
+    bool_or(capped and not closed) as capped
+from (select *, demand is null and not closed as unknown from filled_slots)
 group by item, t
