@@ -21,7 +21,8 @@
 
 {# Joins the rows of a side table to items. With no keys, every row belongs to every item. #}
 {% macro belongs(side, rows, items) -%}
-    true{% for key in side.keys %} and {{ rows | identifier }}.{{ key }} = {{ items | identifier }}.{{ key }}{% endfor %}
+    true
+    {%- for key in side.keys %} and {{ rows | identifier }}.{{ key }} = {{ items | identifier }}.{{ key }}{% endfor %}
 {%- endmacro %}
 
 {# The slot that holds the column `date`. #}
