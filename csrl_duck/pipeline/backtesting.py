@@ -48,14 +48,20 @@ def run_backtest(
 ) -> list[Saving]:
     """Backtests, and stores the costs. The saving against the recent-quantile rule comes first."""
     with open_job("backtest", config, workers, progress) as job:
-        work = job.work
-        inputs = read_inputs(work, config, frames)
-        incumbent = read_incumbent(work, config, inputs, frames)
-        panel = backtest(work, config, inputs, as_of, incumbent)
-        work.create("backtest/pairs", incumbent=bool(incumbent))
-        savings = summarise(work)
+        panel, savings = backtest_savings(job.work, config, as_of, frames)
         job.land(panel)
         return savings
+
+
+def backtest_savings(
+    work: Workspace, config: Config, as_of: date | None, frames: Mapping[str, pa.Table] | None
+) -> tuple[Panel, list[Saving]]:
+    """Reads the data and backtests it against every rival, leaving all of the command's tables."""
+    inputs = read_inputs(work, config, frames)
+    incumbent = read_incumbent(work, config, inputs, frames)
+    panel = backtest(work, config, inputs, as_of, incumbent)
+    work.create("backtest/pairs", incumbent=bool(incumbent))
+    return panel, summarise(work)
 
 
 def backtest(
