@@ -15,7 +15,7 @@ lint: .venv/.has-tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/sqlfluff lint warehouse benchmarks
+	$(BIN)/sqlfluff lint warehouse/demo benchmarks
 
 # The peers need an older pandas than the tests use, so they get an environment of their own.
 bench: .venv-bench/.has-peers

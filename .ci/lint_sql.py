@@ -20,7 +20,7 @@ def main() -> int:
         for template, sql in work.rendered.items():
             (Path(folder) / f"{template.replace('/', '.')}.sql").write_text(f"{sql}\n", encoding="utf-8")
         sqlfluff = Path(sys.executable).with_name("sqlfluff")
-        options = ["--config", ROOT / ".sqlfluff", "--templater", "raw", "--processes", "2"]
+        options = ["--config", str(ROOT / ".sqlfluff"), "--templater", "raw", "--processes", "2"]
         return subprocess.run([sqlfluff, "lint", *options, folder]).returncode
 
 
