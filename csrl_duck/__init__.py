@@ -6,12 +6,20 @@ from typing import TYPE_CHECKING, Any
 from csrl_duck.errors import CsrlError, InputError
 
 if TYPE_CHECKING:
+    from csrl_duck.api.commands import backtest, compare, run
     from csrl_duck.api.registration import register
+    from csrl_duck.api.results import Results
 
-__all__ = ["CsrlError", "InputError", "register"]
+__all__ = ["CsrlError", "InputError", "Results", "backtest", "compare", "register", "run"]
 
 # Imported on first use, since every command starts by importing this package.
-_HOMES = {"register": "registration"}
+_HOMES = {
+    "Results": "results",
+    "backtest": "commands",
+    "compare": "commands",
+    "register": "registration",
+    "run": "commands",
+}
 
 
 def __getattr__(name: str) -> Any:

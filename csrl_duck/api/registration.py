@@ -14,6 +14,7 @@ import duckdb
 import pyarrow as pa
 
 from csrl_duck.api import steps
+from csrl_duck.api.blocks import Block, Boruta, Fit, Predict
 from csrl_duck.api.interrupts import relay_ctrl_c
 from csrl_duck.api.packing import Call
 from csrl_duck.api.table_functions import PipelineFunction
@@ -25,7 +26,7 @@ from csrl_duck.errors import InputError
 class TableFunction(Protocol):
     @property
     def parameters(self) -> Sequence[str]:
-        """The first is positional."""
+        """The first names a table."""
 
     @property
     def returns(self) -> str:
@@ -44,6 +45,9 @@ FUNCTIONS: dict[str, TableFunction] = {
     "csrl_backtest": PipelineFunction("costs", steps.backtest),
     "csrl_select_features": PipelineFunction("selected_features", steps.forecast, needs_costs=False),
     "csrl_checks": PipelineFunction("checks", steps.check, needs_costs=False),
+    "csrl_boruta": Block(Boruta),
+    "csrl_fit": Block(Fit),
+    "csrl_predict": Block(Predict),
 }
 
 # A UDF is visible to a whole database but dies with the connection that made it, so each connection has its own.

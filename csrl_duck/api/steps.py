@@ -1,6 +1,6 @@
 """What each function runs in its workspace. The pipeline is imported late, so that registering is quick."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.panel import Panel
 
 Frames = Mapping[str, pa.Table]
+Step = Callable[[Workspace, Config, Frames, date | None], Panel]
 
 
 def check(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
@@ -19,14 +20,22 @@ def check(work: Workspace, config: Config, frames: Frames, as_of: date | None) -
 
 
 def forecast(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline import forecasting
+    from csrl_duck.pipeline import forecasting, orders, staging
 
-    panel = check(work, config, frames, as_of)
+    panel = orders.stage_for_orders(work, config, staging.read_inputs(work, config, frames), as_of, frames)
     forecasting.forecast(work, config, panel)
+    if config.stock:
+        orders.build_orders(work, config.stock)
     return panel
 
 
 def backtest(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline import backtesting, staging
+    from csrl_duck.pipeline import backtesting
 
-    return backtesting.backtest(work, config, staging.read_inputs(work, config, frames), as_of)
+    return backtesting.backtest_savings(work, config, as_of, frames)[0]
+
+
+def compare(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
+    from csrl_duck.pipeline import comparing, staging
+
+    return comparing.compare(work, config, staging.read_inputs(work, config, frames), as_of)

@@ -1,6 +1,5 @@
 """The table functions that run the pipeline. Each hands its rows to one UDF, which works in a private database."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -11,6 +10,7 @@ from csrl_duck.api import arguments
 from csrl_duck.api.interrupts import in_workspace
 from csrl_duck.api.messages import LoggedProgress, log_warnings
 from csrl_duck.api.packing import Call, pack, unpack
+from csrl_duck.api.steps import Step
 from csrl_duck.config import Config, parse_config
 from csrl_duck.config.data import fold
 from csrl_duck.config.model import Backtest
@@ -19,8 +19,6 @@ from csrl_duck.database.templates import render
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
-
-Step = Callable[[Workspace, Config, Mapping[str, pa.Table], date | None], object]
 
 
 @dataclass(frozen=True)

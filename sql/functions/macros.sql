@@ -9,7 +9,14 @@
     {% endif %}
 {%- endmacro %}
 
-{# One of the user's columns, each with a comma after it. #}
+{# The user's columns, each with a comma after it. #}
 {% macro listed(names) -%}
     {% for name in names %}{{ name | identifier }}, {% endfor %}
+{%- endmacro %}
+
+{# One row per group of a feature table: its keys, and all of its rows as one value. #}
+{% macro groups(given) -%}
+    select {{ listed(given.item_col) }} list(_csrl_source) as _csrl_rows
+    from query_table({{ given.features | text }}) as _csrl_source
+    group by all
 {%- endmacro %}

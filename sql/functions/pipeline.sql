@@ -23,11 +23,8 @@ with _csrl_answer as materialized (
 ),
 
 {% if keys %}
--- No rows, only the keys' types. The union lets a mistyped key get as far as that report.
-_csrl_keys as (
-    (from {{ macros.rows_of(sources[0]) }} limit 0)
-    union all by name
-    (select {% for name, _ in keys %}null as {{ name | identifier }}, {% endfor %} limit 0)
+_csrl_key_types as (
+    select {{ macros.listed(keys | map("first")) }} from {{ macros.rows_of(sources[0]) }} limit 0
 ),
 {% endif %}
 
@@ -35,7 +32,7 @@ _csrl_results as (select unnest(_csrl_value(outcome)) as result from _csrl_answe
 
 select
     {% for name, key in keys %}
-    cast_to_type(result.item_keys[{{ loop.index }}], (select any_value({{ name | identifier }}) from _csrl_keys))
+    cast_to_type(result.item_keys[{{ loop.index }}], (select {{ name | identifier }} from _csrl_key_types))
         as {{ key.name | identifier }},
     {% endfor %}
     {% for column in table.columns %}

@@ -1,0 +1,75 @@
+"""`run`, `backtest` and `compare`, as Python functions."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from datetime import date
+from typing import Any, Unpack
+
+from csrl_duck.api import arguments, steps
+from csrl_duck.api.interrupts import in_workspace
+from csrl_duck.api.messages import LoggedProgress, log_warnings
+from csrl_duck.api.options import Options
+from csrl_duck.api.requests import Request, Source, read_request
+from csrl_duck.api.results import Results, collect
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.pipeline.job import forecast_and_land, open_job
+
+_STEPS: dict[str, steps.Step] = {"run": steps.forecast, "backtest": steps.backtest, "compare": steps.compare}
+
+
+def run(source: Source | Mapping[str, Any] = "csrl.toml", /, **options: Unpack[Options]) -> Results:
+    """Forecasts. The results include `forecasts`, `totals`, `quantiles`, `items` and `checks`.
+
+    `source` is a config, as a .toml file or a mapping, or else the sales, as a frame or a file. The options are those
+    of the SQL function `csrl_forecast`, and override a config. Given a config file, or a mapping with a `database`,
+    the results are also stored and published as by the command, unless `store=False`.
+    """
+    return _command("run", source, **options)
+
+
+def backtest(source: Source | Mapping[str, Any] = "csrl.toml", /, **options: Unpack[Options]) -> Results:
+    """Forecasts from earlier origins, and prices the forecasts in `costs`. The arguments are those of `run`."""
+    return _command("backtest", source, **options)
+
+
+def compare(source: Source | Mapping[str, Any] = "csrl.toml", /, **options: Unpack[Options]) -> Results:
+    """Compares feature sets, learners and losses, in `comparison`. The arguments are those of `run`."""
+    return _command("compare", source, **options)
+
+
+def _command(
+    command: str,
+    source: Source | Mapping[str, Any],
+    /,
+    as_of: date | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    store: bool | None = None,
+    **named: Any,
+) -> Results:
+    if workers is not None and workers < 1:
+        raise InputError(f"workers is {workers}, and must be at least 1.")
+    with arguments.naming_arguments() if "item_col" in named else nullcontext():
+        request, origin = read_request(source, settings or {}, named), arguments.origin(as_of)
+        stored = request.has_database if store is None else store
+        return (_as_job if stored else _in_memory)(command, request, origin, workers)
+
+
+def _as_job(command: str, request: Request, as_of: date | None, workers: int | None) -> Results:
+    with open_job(command, request.config, workers, LoggedProgress()) as job:
+        if command == "run":
+            forecast_and_land(job, as_of, frames=request.frames)
+        else:
+            job.land(_STEPS[command](job.work, request.config, request.frames, as_of))
+        log_warnings(job.work)
+        return collect(job.work, command)
+
+
+def _in_memory(command: str, request: Request, as_of: date | None, workers: int | None) -> Results:
+    def task(work: Workspace) -> Results:
+        _STEPS[command](work, request.config, request.frames, as_of)
+        log_warnings(work)
+        return collect(work, command)
+
+    return in_workspace(task, workers, LoggedProgress())

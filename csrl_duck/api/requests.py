@@ -1,0 +1,73 @@
+"""Turns a Python call into a config, and the frames that it names."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import pyarrow as pa
+
+from csrl_duck.api import arguments
+from csrl_duck.config import Config, parse_config, read_config
+from csrl_duck.errors import InputError
+
+
+class Frame(Protocol):
+    """A polars, pandas or Arrow table, or anything else that speaks Arrow."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Source = Frame | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Request:
+    config: Config
+    frames: dict[str, pa.Table]
+    has_database: bool
+    """The caller has a project whose results belong in its database."""
+
+
+def read_request(source: Source | Mapping[str, Any], settings: Mapping[str, Any], named: Mapping[str, Any]) -> Request:
+    """`source` is a config, as a file or a mapping, or else the sales."""
+    arguments.refuse_unknown(named, [*arguments.CONFIG_KEYS.keys() - {"sales"}, "as_of", "workers", "settings"])
+    file = Path(source) if isinstance(source, str | os.PathLike) and Path(source).suffix == ".toml" else None
+    written = read_config(file) if file else source if isinstance(source, Mapping) else {"sales": {"source": source}}
+    values = arguments.config_values(_merged(written, settings), named)
+    if not file and not isinstance(source, Mapping):
+        arguments.require_basics(values)
+    frames = {}
+    for name, section in arguments.source_sections(values):
+        match section.get("source"):
+            case os.PathLike() as path:
+                section["source"] = os.fspath(path)
+            case str() | None:
+                pass
+            case frame:
+                section["source"] = label = f"the {name} frame"
+                frames[label] = _to_arrow(frame, name)
+    return Request(parse_config(values, file and file.resolve().parent), frames, bool(file) or "database" in values)
+
+
+def _merged(below: Any, above: Any) -> Any:
+    """`above` laid over `below`, in a copy that leaves the caller's mappings alone."""
+    if isinstance(above, Mapping):
+        below = below if isinstance(below, Mapping) else {}
+        return {key: _merged(below.get(key), above[key] if key in above else below[key]) for key in {**below, **above}}
+    return [_merged(None, one) for one in above] if isinstance(above, list | tuple) else above
+
+
+def _to_arrow(frame: Any, section: str) -> pa.Table:
+    polars = sys.modules.get("polars")
+    if polars and isinstance(frame, polars.LazyFrame):
+        frame = frame.collect()
+    try:
+        if not hasattr(frame, "__arrow_c_stream__"):
+            raise TypeError("give a polars, pandas or Arrow table, or a path")
+        return pa.table(frame)
+    except (TypeError, ValueError, pa.ArrowException) as error:
+        cause = "; ".join(map(str, error.args))
+        raise InputError(f"{section}: this {type(frame).__name__} cannot be read: {cause}.") from None

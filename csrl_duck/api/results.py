@@ -1,0 +1,50 @@
+"""What the Python functions return."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from csrl_duck.database.catalog import declared, named_rows
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import suggest
+
+# Views that need nothing but this run's own tables.
+_VIEWS = ("quantiles", "total_quantiles")
+
+
+class Results:
+    """A command's result tables as polars frames: `results.forecasts`, or `results["forecasts"]`."""
+
+    def __init__(self, tables: dict[str, pl.DataFrame]) -> None:
+        self._tables = tables
+
+    def __getitem__(self, name: str) -> pl.DataFrame:
+        if name not in self._tables:
+            raise KeyError(f"There is no table {name!r}. {suggest(name, self._tables)}")
+        return self._tables[name]
+
+    def __getattr__(self, name: str) -> pl.DataFrame:
+        if name.startswith("_"):  # pickle looks for its hooks before there are any tables.
+            raise AttributeError(name)
+        try:
+            return self[name]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __dir__(self) -> list[str]:
+        return list(self)
+
+    def __repr__(self) -> str:
+        return f"Results({', '.join(f'{name}: {len(table):,} rows' for name, table in self._tables.items())})"
+
+
+def collect(work: Workspace, command: str) -> Results:
+    names = [
+        table.name
+        for table in declared().values()
+        if table.command == command and (table.name in _VIEWS or (table.work_table and work.has(table.work_table)))
+    ]
+    return Results({name: pl.DataFrame(named_rows(work, name)) for name in names})

@@ -1,0 +1,52 @@
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.api.shop import ROOT
+
+# A query that ignored the signal would go on to announce a later origin.
+SCRIPT = """
+import logging, threading
+from concurrent.futures import ThreadPoolExecutor
+from tests.api.shop import QUICK, open_shop
+
+class Announce(logging.Handler):
+    def emit(self, record):
+        if record.getMessage().startswith(("Origin 1 ", "Origin 40 ")):
+            print("working", flush=True)
+
+logging.getLogger("csrl_duck").addHandler(Announce())
+logging.getLogger("csrl_duck").setLevel(logging.INFO)
+db = open_shop()
+arguments = f"'sales', item_col := ['store', 'sku'], {QUICK}"
+
+def on_this_thread():
+    db.execute(f"create table priced as from csrl_backtest({arguments}, origins := 40, spacing := 1)")
+
+def on_another_thread():
+    with ThreadPoolExecutor() as threads:
+        threads.submit(on_this_thread).result()
+
+for query in (on_this_thread, on_another_thread):
+    try:
+        query()
+    except BaseException:
+        print("stopped", flush=True)
+print("after", len(db.sql(f"from csrl_totals({arguments})").fetchall()))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+def test_ctrl_c_stops_a_query_on_any_thread_and_the_connection_lives_on():
+    command = [sys.executable, "-c", SCRIPT]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            for _ in range(2):
+                assert child.stdout.readline() == "working\n"
+                child.send_signal(signal.SIGINT)
+                assert child.stdout.readline() == "stopped\n"
+            assert (child.stdout.read(), child.wait()) == ("after 4\n", 0)
+        finally:
+            child.kill()

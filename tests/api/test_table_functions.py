@@ -1,0 +1,172 @@
+import logging
+import re
+from datetime import date
+
+import duckdb
+import pytest
+
+import csrl_duck
+from csrl_duck.config import parse_config
+from csrl_duck.pipeline import job
+from csrl_duck.pipeline.backtesting import run_backtest
+from tests.api.shop import COLUMNS, QUICK, open_shop
+
+KEYS = "item_col := ['store', 'sku']"
+FORECAST = f"csrl_forecast('sales', {KEYS}, {QUICK})"
+
+
+def rows(db, query, *parameters):
+    return db.execute(query, parameters).fetchall()
+
+
+def near(table):
+    return [tuple(pytest.approx(value) if isinstance(value, float) else value for value in row) for row in table]
+
+
+def shop_config(folder, method):
+    sales = {"source": "sales", "item": ["store", "sku"], "date": "day", "demand": "units"}
+    values = {
+        "sales": sales | {"known": "promo", "past": "visits"},
+        "items": {"source": "items", "attributes": "category"},
+        "costs": {"source": "costs", "over": "over_cost", "under": "under_cost"},
+        "forecast": {"horizon": 3},
+        "model": {"method": method, "seed": 5},
+        "backtest": {"origins": 1},
+    }
+    return parse_config(values, folder)
+
+
+@pytest.mark.parametrize(
+    ("function", "table", "method"),
+    [
+        ("csrl_forecast", "forecasts", "auto"),
+        ("csrl_totals", "totals", "recent_quantile"),
+        ("csrl_select_features", "selected_features", "icpf"),
+        ("csrl_backtest", "costs", "recent_quantile"),
+    ],
+)
+def test_the_functions_and_the_job_agree_on_a_read_only_database(tmp_path, function, table, method):
+    path = tmp_path / "warehouse.duckdb"
+    open_shop(path).close()
+    (run_backtest if table == "costs" else job.run)(shop_config(tmp_path, method), workers=1)
+    before = path.read_bytes()
+    with duckdb.connect(path, read_only=True) as db:
+        csrl_duck.register(db)
+        found = db.sql(f"""
+            from {function}('sales', {KEYS}, {COLUMNS}, known_cols := 'promo', past_cols := ['visits'], seed := 5,
+                items := 'items', attribute_cols := 'category', costs := 'costs', method := '{method}'
+                {", origins := 1" * (table == "costs")})
+        """)
+        stored = db.sql(f"select * exclude (run_id) from csrl.{table} order by all")
+        assert (found.columns, found.types) == (stored.columns, stored.types)
+        assert found.fetchall() == near(stored.fetchall()) != []
+    assert path.read_bytes() == before
+
+
+def test_every_kind_of_source_gives_the_same_forecasts(db, tmp_path):
+    expected = near(rows(db, f"from {FORECAST}"))
+    path = tmp_path / "it's here.parquet"
+    db.table("sales").write_parquet(str(path))
+    frame = db.table("sales").pl()  # noqa: F841  DuckDB finds it by name.
+    db.execute("begin; create schema mart; create view mart.uncommitted as from sales")
+    for source in ("mart.uncommitted", "frame", "results", str(path)):
+        query = f"with results as (from sales order by hash(day)) from csrl_forecast(?, {KEYS}, {QUICK})"
+        assert db.execute(query, [source]).fetchall() == expected
+
+
+def test_a_csv_file_keeps_keys_apart_that_look_like_one_number(db, tmp_path):
+    path = str(tmp_path / "sales.csv")
+    db.sql("select ['1.1', '1.10'][sku - 6] as sku, day, units from sales where store = 'north'").write_csv(path)
+    query = f"select distinct sku from csrl_forecast(?, item_col := 'sku', {QUICK}) order by all"
+    assert rows(db, query, path) == [("1.1",), ("1.10",)]
+
+
+def test_keys_come_back_with_their_own_values_and_types(db):
+    db.execute("""
+        create type side as enum ('north', 'south');
+        create table typed as
+        select
+            store::side as "Side ""A"" of it's", sku::hugeint << 70 as huge, (sku / 4)::decimal(6, 2) as size,
+            sku / 3 as share, md5(store)::uuid as id, timestamp '2020-01-01 10:30' as opened, sku = 7 as fresh,
+            ['a', 'a '][sku - 6] as padded, store as method, day, units
+        from sales
+    """)
+    keys = db.sql("select distinct * exclude (day, units) from typed order by all")
+    found = db.sql(f"from csrl_totals('typed', item_col := ?, {QUICK})", params=[keys.columns])
+    assert found.columns[:9] == [*keys.columns[:8], "item_method"]
+    assert found.types[:9] == keys.types
+    assert [row[:9] for row in found.fetchall()] == keys.fetchall()
+
+
+def test_it_joins_and_fills_a_table_with_one_run_and_leaves_nothing_else(db, caplog):
+    caplog.set_level(logging.INFO, "csrl_duck")
+    objects = (
+        "select table_name from information_schema.tables union all select database_name from duckdb_databases() "
+        "union all select function_name from duckdb_functions() order by all"
+    )
+    before = rows(db, objects)
+    csrl_duck.register(db)
+    db.execute(f"create table plan as select category, quantity from {FORECAST} join items using (sku)")
+    assert caplog.messages.count("Reading the data") == 1
+    assert "warning" not in caplog.text
+    assert rows(db, "select category, count(*) from plan group by all order by all") == [("bread", 6), ("milk", 6)]
+    assert rows(db, objects) == sorted([*before, ("plan",)])
+
+
+def test_a_cursor_can_register_after_another_has_closed(db):
+    for _ in range(2):
+        with db.cursor() as cursor:
+            csrl_duck.register(cursor)
+            assert rows(cursor, f"select finding from csrl_checks('sales', {KEYS}, {COLUMNS})")
+
+
+def test_costs_as_numbers_a_service_level_or_a_table_are_the_same(db):
+    db.execute("create table own as select sku, 2 as waste, 8 as margin from items")
+
+    def quantities(costs):
+        call = f"csrl_forecast('sales', {KEYS}, {COLUMNS}, method := 'recent_quantile', {costs})"
+        return [quantity for (quantity,) in rows(db, f"select quantity from {call}")]
+
+    numbers = quantities("over_cost := 1, under_cost := 4")
+    assert quantities("service_level := 0.8") == numbers
+    assert quantities("costs := 'own', over_cost := 'waste', under_cost := 'margin'") == numbers
+
+
+def test_settings_reach_other_tables_and_as_of_moves_the_origin(db):
+    db.execute("create table range as from (values ('north', 9, date '2024-03-02')) range(store, sku, launch)")
+    settings = "{'items': {'source': 'range', 'launch': 'launch'}}"
+    call = f"csrl_forecast('sales', {KEYS}, {QUICK}, as_of := date '2024-03-01', settings := {settings})"
+    assert rows(db, f"select min(date), max(sku) from {call}") == [(date(2024, 3, 2), 9)]
+
+
+def test_a_forgotten_key_and_other_warnings_are_logged(db, caplog):
+    call = f"('sales', item_col := 'sku', {QUICK}, items := 'bread', attribute_cols := 'category')"
+    db.execute("create view bread as from items where sku = 7")
+    rows(db, f"from csrl_forecast{call}")
+    assert "name every key" in caplog.text
+    assert "Items missing from the items table (1): 8" in caplog.text
+    assert rows(db, f"select examples from csrl_checks{call} where severity = 'warning'") == [("8",)]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (f"'sales', item_col := ['stor', 'sku'], {QUICK}", '"stor".*"store"'),
+        (f"'sales', {KEYS}, known_cols := 'prommo', {QUICK}", "'prommo'.*Did you mean 'promo'"),
+        (f"'salse', {KEYS}, {QUICK}", 'salse.*Did you mean "sales"'),
+        (f"'sales', {KEYS}, {COLUMNS}, costs := 'costs', over_cost := 'over_cst', under_cost := 1", "'over_cost'"),
+        (f"'sales', {KEYS}, {QUICK}, settings := {{'model': {{'sed': 1}}}}", "'sed'. Did you mean 'seed'"),
+        (f"'sales', {KEYS}, {QUICK}, learner := 'forrest'", ": learner = 'forrest'.*'forest'"),
+        (f"'sales', {KEYS}, {QUICK}, as_of := 'soon'", "as_of: 'soon' is not a date"),
+        (f"'sales', {KEYS}, {QUICK}, settings := {{'items': {{'query': 'from items'}}}}", "Prepare it in a CTE"),
+        (f"'sales', {KEYS}, {QUICK}, settings := 3", "settings takes sections"),
+        (f"'sales', {KEYS}", "date_col is required.*horizon is required.*Costs are required"),
+        (f"'nothing', {KEYS}, {QUICK}", "no row has a date"),
+        ("null", "sales must name a table"),
+    ],
+)
+def test_mistakes_are_named(db, call, message):
+    with pytest.raises(duckdb.Error) as raised:
+        rows(db, f"with nothing as (from sales where false) from csrl_forecast({call})")
+    assert re.search(message, str(raised.value), re.DOTALL)
+    assert "Python" not in str(raised.value)

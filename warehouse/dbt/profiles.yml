@@ -1,0 +1,8 @@
+grocery:
+  target: local
+  outputs:
+    local:
+      type: duckdb
+      path: grocery.duckdb
+      plugins:
+        - module: csrl_duck.api.dbt
