@@ -11,6 +11,7 @@ from csrl_duck.cli.demo import demo
 from csrl_duck.cli.explain import explain
 from csrl_duck.cli.init import init
 from csrl_duck.cli.publish import publish
+from csrl_duck.cli.report import report
 from csrl_duck.cli.run import run
 from csrl_duck.cli.sql import sql
 from csrl_duck.errors import CsrlError
@@ -35,6 +36,7 @@ app.command()(check)
 app.command()(run)
 app.command()(backtest)
 app.command()(compare)
+app.command()(report)
 app.command()(publish)
 app.command()(sql)
 app.command()(explain)

@@ -1,5 +1,6 @@
 """`csrl demo`."""
 
+import shlex
 import shutil
 from importlib.resources import as_file, files
 from pathlib import Path
@@ -13,7 +14,7 @@ from csrl_duck.cli.progress import show_progress
 from csrl_duck.errors import InputError
 
 _PROJECT_FILES = (".toml", ".parquet", ".csv", ".md")
-_QUERY = "select product, date, quantity, round(expected, 1) as expected from csrl.forecasts order by all limit 14"
+_QUERY = "select product, on_hand, order_quantity from csrl.orders order by order_quantity desc, product limit 10"
 
 
 def demo(
@@ -21,18 +22,21 @@ def demo(
     settings: Settings = None,
     workers: Workers = None,
 ) -> None:
-    """Write a project with real grocery sales, then backtest and forecast it."""
+    """Write a project with real grocery sales, then backtest it, forecast it and write a report."""
     from csrl_duck.config import load_config
     from csrl_duck.pipeline import job
     from csrl_duck.pipeline.backtesting import run_backtest
+    from csrl_duck.report import write_report
 
     _write_project(folder)
     config = load_config(folder / "csrl.toml", settings or ())
     with show_progress() as progress:
-        scores = run_backtest(config, workers=workers, progress=progress)
+        savings = run_backtest(config, workers=workers, progress=progress)
         outcome = job.run(config, workers=workers, progress=progress)
-    print(backtest.summary(scores), run.summary(outcome, folder / config.database), sep="\n\n")
-    print(f'\nTry next:\n  cd {folder}\n  csrl sql "{_QUERY}"')
+        report = write_report(config, progress=progress)
+    print(backtest.summary(savings), run.summary(outcome, folder / config.database), sep="\n\n")
+    print(f"\nOpen {report} in a browser.")
+    print(f'\nTry next:\n  cd {shlex.quote(str(folder))}\n  csrl sql "{_QUERY}"')
 
 
 def _write_project(folder: Path) -> None:

@@ -46,6 +46,10 @@ def summary(outcome: "Outcome", database: Path) -> str:
         lines.append(f"An earlier run in csrl_history of {database} already holds these forecasts.")
     else:
         lines.append(f"The current origin is later, so these are only in csrl_history.forecasts of {database}.")
+    if (ordered := outcome.ordered) and done.is_current:
+        lines.append(f"Order {ordered.units:,.0f} units of {_count(ordered.items, 'item')}: see {schema}.orders.")
+        if ordered.without_stock:
+            lines.append(f"No stock figure, and so no order, for {_count(ordered.without_stock, 'item')}.")
     if outcome.warnings and done.is_current:
         lines.append(f"{_count(outcome.warnings, 'warning')} about the input: see {schema}.checks.")
     return "\n".join(lines)

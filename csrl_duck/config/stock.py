@@ -20,15 +20,15 @@ STOCK_RULES = {
 class Stock(Keyed):
     on_hand: float | str
     """Units in stock at the end of the origin. This and the terms below are each a number or a column."""
-    on_order: float | str = 0
+    on_order: float | str = 0.0
     """Units ordered earlier that have not arrived yet."""
-    lead_time: float | str = 0
+    lead_time: float | str = 0.0
     """Whole periods of demand that pass before an order placed now can be sold."""
     review: float | str | None = None
     """Whole periods that an order must last, from its arrival to the next order's; the horizon if left out."""
-    pack_size: float | str = 1
+    pack_size: float | str = 1.0
     """Orders are multiples of this."""
-    minimum: float | str = 0
+    minimum: float | str = 0.0
     """The fewest units that can be ordered, other than none."""
     backorders: bool = False
     """Unmet demand waits for the next delivery, and is not lost. A negative `on_hand` is then units owed."""

@@ -13,7 +13,7 @@ from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import features
 from csrl_duck.pipeline.inputs import read_readable
-from csrl_duck.pipeline.staging import stage
+from csrl_duck.pipeline.orders import stage_for_orders
 from csrl_duck.progress import Progress
 
 
@@ -51,7 +51,7 @@ def check(
     with Workspace(progress=progress) as work:
         inputs = read_readable(work, config, frames)
         try:
-            panel = stage(work, config, inputs, as_of)
+            panel = stage_for_orders(work, config, inputs, as_of, frames)
             features.context(work, config, panel)  # Checks the columns that [features] names.
         except InputError as error:
             raise InputError(*inputs.problems, *error.problems) from None

@@ -152,5 +152,6 @@ def _joint_paths() -> pa.Table:
     lead, review = np.tile(places, len(scores)), places[scores.argsort(axis=1).argsort(axis=1)].ravel()
     columns = {"step": np.repeat(np.arange(len(scores)), _PATHS)}
     for name, place in (("lead", lead), ("review", review)):
-        columns |= {f"{name}_below": place.astype(np.int64), f"{name}_share": place % 1}
+        below = np.minimum(place.astype(np.int64), len(LEVELS) - 1)
+        columns |= {f"{name}_below": below, f"{name}_share": place - below}
     return pa.table(columns)

@@ -1,0 +1,25 @@
+"""One HTML file that shows the stored results, and works offline."""
+
+from pathlib import Path
+
+from csrl_duck.config import Config
+from csrl_duck.errors import CsrlError, InputError
+from csrl_duck.progress import Progress
+from csrl_duck.report.contents import read_contents
+from csrl_duck.report.page import render_page
+
+
+def write_report(config: Config, output: Path | None = None, progress: Progress | None = None) -> Path:
+    """Writes the report, by default as report.html beside the config, and returns where."""
+    path = output or config.path("report.html")
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--output: {path} would be replaced by a web page. Name a file that ends in .html.")
+    page = render_page(read_contents(config, progress))
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text(page, encoding="utf-8")
+        partial.replace(path)
+    except OSError as error:
+        raise CsrlError(f"{path} cannot be written: {error.strerror}. Name another file with --output.") from None
+    return path

@@ -1,0 +1,68 @@
+"""What the report shows, read from the result tables."""
+
+import json
+from typing import Any, get_args
+
+from csrl_duck.config import Config
+from csrl_duck.config.model import Loss
+from csrl_duck.database.landing import earlier_runs
+from csrl_duck.database.runs import Run, read_runs
+from csrl_duck.database.warehouse import attached
+from csrl_duck.database.workspace import Workspace
+from csrl_duck.errors import InputError
+from csrl_duck.progress import Progress
+
+# These bound the file's size, whatever the number of items and the horizon.
+MOST_LISTED = 100_000
+MOST_DETAILED = 1000
+_DETAILED_PERIODS = 300_000
+
+_HISTORY = {"day": 91, "week": 104, "month": 48}
+
+
+def read_contents(config: Config, progress: Progress | None = None) -> dict[str, Any]:
+    with Workspace(progress=progress) as work:
+        work.progress.step("Writing the report")
+        if not any(run.is_current for run in earlier_runs(work, config)):
+            raise InputError(
+                f"database: {config.path(config.database)} holds no results yet. "
+                "Run `csrl run` or `csrl backtest` first."
+            )
+        with attached(work, config, read_only=True):
+            work.db.execute("set search_path = 'memory.main,warehouse.csrl_store'")
+            return _contents(work, {run.command: run for run in read_runs(work, "warehouse") if run.is_current})
+
+
+def _contents(work: Workspace, runs: dict[str, Run]) -> dict[str, Any]:
+    def records(template: str, **context: Any) -> list[dict[str, Any]]:
+        return work.arrow(f"report/{template}", **context).to_pylist()
+
+    shown = runs.get("run") or runs.get("backtest") or runs["compare"]
+    work.context.update(scope="current", losses=get_args(Loss), has_run="run" in runs, horizon=shown.horizon)
+    for table in ("item_scores", "item_facts", "concerns"):
+        work.create(f"report/{table}")
+    work.create("report/listed_items", most=MOST_LISTED)
+    history = _HISTORY[shown.frequency or "day"]
+    detailed = min(MOST_DETAILED, _DETAILED_PERIODS // (2 * history + 3 * shown.horizon))
+    return {
+        "runs": {command: _described(run) for command, run in runs.items()},
+        "totals": records("totals")[0],
+        "scores": records("scores"),
+        "findings": records("findings"),
+        "items": work.arrow("report/items").to_pydict(),
+        "details": records("details", most=detailed, periods=history, features=12),
+        "heat": records("heat", clusters=20, features=25),
+        "feature_counts": records("feature_counts"),
+        "cost_boxes": records("cost_boxes"),
+        **{name: records("stored", name=name) for name in ("backtest_summary", "blend_weights", "comparison")},
+    }
+
+
+def _described(run: Run) -> dict[str, Any]:
+    """Not its config: the report is sent around, and that names files and servers."""
+    settings = json.loads(run.config)
+    return {
+        **{name: getattr(run, name) for name in ("run_id", "origin", "frequency", "horizon", "method", "key_names")},
+        "in_money": settings["costs"]["service_level"] is None,
+        "backorders": (settings.get("stock") or {}).get("backorders", False),
+    }
