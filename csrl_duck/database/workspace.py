@@ -4,6 +4,8 @@ import logging
 import os
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import Any, Self
 
@@ -72,7 +74,8 @@ class Workspace:
         return self._run(template, context).fetchall()
 
     def arrow(self, template: str, /, **context: Any) -> pa.Table:
-        return self._run(template, context).to_arrow_table()
+        with self._step(template, context) as sql:
+            return self.db.sql(sql).to_arrow_table()
 
     def load(self, table: str, data: pa.Table) -> None:
         """Stores Arrow data as a table."""
@@ -93,12 +96,17 @@ class Workspace:
         self.db.interrupt()
 
     def _run(self, template: str, context: dict[str, Any], prefix: str = "") -> duckdb.DuckDBPyConnection:
+        with self._step(template, context) as sql:
+            return self.db.execute(prefix + sql)
+
+    @contextmanager
+    def _step(self, template: str, context: dict[str, Any]) -> Iterator[str]:
         if self.cancelled.is_set():
             raise KeyboardInterrupt
         sql = self.rendered[template] = render(template, **(self.context | context))
         log.debug("%s\n%s", template, sql)
         try:
-            return self.db.execute(prefix + sql)
+            yield sql
         except duckdb.Error as error:
             error.add_note(f"in step {template}")
             raise
