@@ -1,0 +1,95 @@
+"""`--refresh`, through a real database: what it reuses and what it fits again."""
+
+import shutil
+
+import duckdb
+import numpy as np
+import pytest
+
+from csrl_duck.models.own import OwnModel
+from csrl_duck.pipeline import job
+from tests.pipeline.panels import SHOP, configure, day, frames, rows, shop
+
+FIRST = day(-10)
+ICPF = {"model": {"method": "icpf"}}
+EVERY_ITEM = [f"i{number}" for number in range(4)]
+
+
+def run_job(folder, tables, *layers, as_of=None, refresh=True):
+    config = configure(SHOP, *layers, folder=folder)
+    job.run(config, as_of, workers=1, refresh=refresh, frames=frames(tables))
+    with duckdb.connect(folder / "warehouse.duckdb", read_only=True) as db:
+        return {
+            table: db.sql(f"select * exclude (run_id) from csrl.{table} order by all").to_arrow_table().to_pylist()
+            for table in ("items", "forecasts", "totals", "selected_features")
+        }
+
+
+def fitted_on(found):
+    return {row["sku"]: row["fitted_on"] for row in found["items"]}
+
+
+def of(found, table, sku):
+    return [row for row in found[table] if row["sku"] == sku]
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("first")
+    return folder, run_job(folder, shop(4), ICPF, as_of=FIRST, refresh=False)
+
+
+@pytest.fixture
+def folder(first_run, tmp_path):
+    shutil.copy(first_run[0] / "warehouse.duckdb", tmp_path)
+    return tmp_path
+
+
+def test_a_refresh_of_the_same_data_fits_nothing_and_changes_nothing(tmp_path, monkeypatch):
+    first = run_job(tmp_path, shop(4), refresh=False)
+    fits = []
+    monkeypatch.setattr(OwnModel, "fit", lambda *_: fits.append("own") or {})
+    monkeypatch.setattr("csrl_duck.pipeline.pooling.fit_pooled", lambda *_: fits.append("pooled") or {})
+    assert run_job(tmp_path, shop(4)) == first
+    assert fits == []
+
+
+def test_a_refresh_fits_only_new_items_and_those_whose_costs_changed(first_run, folder):
+    tables, rng = shop(4), np.random.default_rng(1)
+    tables["items"][0] |= {"over": 1.0, "under": 19.0}
+    # The newcomers sort first, so every stored model has to find its item under a new number.
+    for sku, days in (("a_long", 70), ("a_short", 5)):
+        tables["sales"] += rows(sku, rng.poisson(40, days), promo=np.zeros(days + 3), visits=np.full(days, 50))
+        tables["items"].append({"sku": sku, "family": "b", "over": 1.0, "under": 4.0})
+    for row in tables["sales"]:
+        if row["sku"] == "i2" and row["day"] > FIRST and row["units"] is not None:
+            row["units"] *= 4
+
+    found, first = run_job(folder, tables, ICPF), first_run[1]
+    assert fitted_on(found) == dict.fromkeys([*EVERY_ITEM, "a_short"], FIRST) | {"i0": day(0), "a_long": day(0)}
+    assert {row["date"] for row in found["forecasts"]} == {day(1), day(2), day(3)}
+    for sku in ("i1", "i2", "i3"):
+        assert of(found, "selected_features", sku) == of(first, "selected_features", sku) != []
+    clusters = {row["sku"]: row["cluster"] for row in found["items"]}
+    assert clusters == {row["sku"]: row["cluster"] for row in first["items"]} | dict.fromkeys(
+        ("a_long", "a_short"), clusters["i1"]
+    )
+    assert all(row["quantity"] > row["expected"] for row in of(found, "forecasts", "i0"))
+    assert all(30 < row["expected"] < 50 for sku in ("a_long", "a_short") for row in of(found, "forecasts", sku))
+    # Its kept model reads the new sales: until then it sold 10 a day.
+    assert all(row["expected"] > 15 for row in of(found, "forecasts", "i2"))
+
+
+@pytest.mark.parametrize(
+    ("change", "refitted"),
+    [
+        ({"refresh": {"max_age_days": 10}}, False),
+        ({"refresh": {"max_age_days": 9}}, True),
+        ({"model": {"learner": "linear"}}, True),
+        ({"sales": {"past": []}}, True),
+    ],
+    ids=["just young enough", "too old", "another config", "other columns"],
+)
+def test_old_models_and_those_of_another_config_or_other_columns_are_refitted(folder, change, refitted):
+    found = run_job(folder, shop(4), ICPF, change)
+    assert fitted_on(found) == dict.fromkeys(EVERY_ITEM, day(0) if refitted else FIRST)

@@ -1,0 +1,66 @@
+"""Results follow from the data up to the origin, the plans, the config and the seed, and from nothing else."""
+
+import random
+
+import numpy as np
+import pytest
+
+from csrl_duck.pipeline import batches
+from tests.pipeline.panels import ORIGIN, RESULTS, SHOP, day, rows, run, shop
+
+COMPARED = (*RESULTS, "examples", "features", "item_clusters")
+
+
+def assert_same(found, expected):
+    assert found["selected_features"]
+    for table in COMPARED:
+        assert found[table] == expected[table], table
+
+
+def test_nothing_after_the_origin_changes_any_result(shop_results):
+    tables, rng = shop(), np.random.default_rng(1)
+    for row in tables["sales"]:
+        if row["day"] > ORIGIN:
+            row |= {"units": rng.uniform(100, 900), "visits": rng.uniform(0, 9)}
+    later = {"promo": np.full(30, 7), "visits": np.ones(30)}
+    for sku in ("i0", "i3"):
+        tables["sales"] += rows(sku, rng.uniform(0, 900, 30), last=33, **later)
+    # These sort first and last, and so renumber the others.
+    for sku in ("a newcomer", "z newcomer"):
+        tables["sales"] += rows(sku, rng.uniform(0, 900, 30), last=30, **later)
+    assert_same(run(tables, SHOP, as_of=ORIGIN), shop_results)
+
+
+def test_row_order_column_order_workers_and_batch_size_change_nothing(shop_results, monkeypatch):
+    shuffle = random.Random(0).sample
+    tables = {
+        name: [dict(reversed(row.items())) for row in shuffle(table, len(table))] for name, table in shop().items()
+    }
+    monkeypatch.setattr(batches, "PERIODS_PER_BATCH", 250)
+    assert_same(run(tables, SHOP, workers=3), shop_results)
+
+
+def test_a_copy_of_demand_helps_only_if_it_is_known_ahead():
+    rng = np.random.default_rng(2)
+    demand = {f"i{number}": rng.gamma(4, 10, 107) for number in range(8)}
+    sales = [row for sku, units in demand.items() for row in rows(sku, units, last=7, copy=units)]
+
+    def error(**columns):
+        options = {"forecast": {"horizon": 7}, "costs": {"over": 1, "under": 1}, "model": {"method": "icpf"}}
+        found = run({"sales": sales}, options, sales=columns, as_of=day(0))
+        return np.mean([np.abs(found.of("forecasts", sku, "quantity") - units[-7:]) for sku, units in demand.items()])
+
+    # The days are independent, so with no leak nothing does much better than their true median.
+    blind = np.mean([np.abs(36.7 - units[-7:]) for units in demand.values()])
+    assert error(past="copy") == pytest.approx(blind, rel=0.12)
+    assert error(known="copy") < blind / 2
+
+
+def test_whether_a_day_had_a_row_never_reaches_a_feature():
+    rng = np.random.default_rng(3)
+    every = [rows(f"i{number}", rng.poisson(0.8, 70), price=np.full(73, 2.5)) for number in range(4)]
+    for item in every:
+        item[0]["units"] = item[69]["units"] = 1.0
+    dense = [row for item in every for row in item]
+    options = {"sales": {"known": "price"}, "model": {"method": "icpf"}}
+    assert_same(run({"sales": [row for row in dense if row["units"] != 0]}, options), run({"sales": dense}, options))
