@@ -124,9 +124,10 @@ def open_job(
         raise InputError(f"--keep-work: {keep_work} is taken. Name a new file.")
     with sole_job(config, progress):
         begun = Run.begin(command, config, refresh)
+        scheduler = None if command == "publish" else config.job.scheduler
         job = None
         try:
-            with _storage_errors(), Workspace(workers, progress) as work, _stoppable(work):
+            with _storage_errors(), Workspace(workers, progress, scheduler) as work, _stoppable(work):
                 job = Job(work, config, begun, landing.earlier_runs(work, config))
                 try:
                     yield job
