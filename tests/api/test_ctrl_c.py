@@ -20,6 +20,7 @@ class Announce(logging.Handler):
 logging.getLogger("csrl_duck").addHandler(Announce())
 logging.getLogger("csrl_duck").setLevel(logging.INFO)
 db = open_shop()
+db.execute("set enable_progress_bar = false")
 arguments = f"'sales', item_col := ['store', 'sku'], {QUICK}"
 
 def on_this_thread():
@@ -34,7 +35,7 @@ for query in (on_this_thread, on_another_thread):
         query()
     except BaseException:
         print("stopped", flush=True)
-print("after", len(db.sql(f"from csrl_totals({arguments})").fetchall()))
+print("after", *db.sql(f"select finding from csrl_checks({arguments})").fetchall()[0])
 """
 
 
@@ -47,6 +48,6 @@ def test_ctrl_c_stops_a_query_on_any_thread_and_the_connection_lives_on():
                 assert child.stdout.readline() == "working\n"
                 child.send_signal(signal.SIGINT)
                 assert child.stdout.readline() == "stopped\n"
-            assert (child.stdout.read(), child.wait()) == ("after 4\n", 0)
+            assert (child.stdout.read(), child.wait()) == ("after Frequency inferred\n", 0)
         finally:
             child.kill()

@@ -32,5 +32,6 @@ def test_dbt_builds_the_example_project(tmp_path):
 
     with duckdb.connect(project / "grocery.duckdb", read_only=True) as db:
         stored = db.sql("from forecasts order by all").pl()
-    expected = csrl_duck.run(demo / "csrl.toml", method="recent_quantile", store=False).forecasts
+    columns = {"item_col": "product", "date_col": "day", "demand_col": "units", "costs": demo / "costs.parquet"}
+    expected = csrl_duck.run(demo / "sales.parquet", **columns, horizon=7, method="recent_quantile").forecasts
     assert_frame_equal(stored, expected.select(stored.columns))

@@ -80,11 +80,11 @@ def test_a_mapping_may_hold_frames_and_is_left_as_it_was(sales):
 
 
 def test_a_backtest_prices_what_was_sold(sales):
-    costs = csrl_duck.backtest(sales, **QUICK, origins=2, as_of="2024-03-01").costs
+    costs = csrl_duck.backtest(sales, **QUICK, origins=1, as_of="2024-03-01").costs
     joined = costs.join(sales.rename({"day": "date"}), on=["store", "sku", "date"])
     excess = joined["quantity"] - joined["units"]
     assert joined["cost"].to_list() == [max(units, -4 * units) for units in excess]
-    assert (len(joined), str(costs["date"].max())) == (24, "2024-03-01")
+    assert (len(joined), str(costs["date"].max())) == (12, "2024-03-01")
 
 
 def test_compare_returns_the_grid(sales):

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 import csrl_duck
+from csrl_duck.api.mistakes import refuse_unknown_arguments
 from csrl_duck.config import parse_config
 from csrl_duck.pipeline import job
 from csrl_duck.pipeline.backtesting import run_backtest
@@ -37,41 +38,41 @@ def shop_config(folder, method):
 
 
 @pytest.mark.parametrize(
-    ("function", "table", "method"),
+    ("method", "functions"),
     [
-        ("csrl_forecast", "forecasts", "auto"),
-        ("csrl_totals", "totals", "recent_quantile"),
-        ("csrl_select_features", "selected_features", "icpf"),
-        ("csrl_backtest", "costs", "recent_quantile"),
+        ("auto", {"csrl_forecast": "forecasts"}),
+        ("icpf", {"csrl_totals": "totals", "csrl_select_features": "selected_features"}),
+        ("recent_quantile", {"csrl_backtest": "costs"}),
     ],
 )
-def test_the_functions_and_the_job_agree_on_a_read_only_database(tmp_path, function, table, method):
-    path = tmp_path / "warehouse.duckdb"
+def test_the_functions_and_the_job_agree_on_a_read_only_database(tmp_path, method, functions):
+    path, backtests = tmp_path / "warehouse.duckdb", "csrl_backtest" in functions
     open_shop(path).close()
-    (run_backtest if table == "costs" else job.run)(shop_config(tmp_path, method), workers=1)
+    (run_backtest if backtests else job.run)(shop_config(tmp_path, method), workers=1)
     before = path.read_bytes()
     with duckdb.connect(path, read_only=True) as db:
         csrl_duck.register(db)
-        found = db.sql(f"""
-            from {function}('sales', {KEYS}, {COLUMNS}, known_cols := 'promo', past_cols := ['visits'], seed := 5,
-                items := 'items', attribute_cols := 'category', costs := 'costs', method := '{method}'
-                {", origins := 1" * (table == "costs")})
-        """)
-        stored = db.sql(f"select * exclude (run_id) from csrl.{table} order by all")
-        assert (found.columns, found.types) == (stored.columns, stored.types)
-        assert found.fetchall() == near(stored.fetchall()) != []
+        for function, table in functions.items():
+            found = db.sql(f"""
+                from {function}('sales', {KEYS}, {COLUMNS}, known_cols := 'promo', past_cols := ['visits'], seed := 5,
+                    items := 'items', attribute_cols := 'category', costs := 'costs', method := '{method}'
+                    {", origins := 1" * backtests})
+            """)
+            stored = db.sql(f"select * exclude (run_id) from csrl.{table} order by all")
+            assert (found.columns, found.types) == (stored.columns, stored.types)
+            assert found.fetchall() == near(stored.fetchall()) != []
     assert path.read_bytes() == before
 
 
 def test_every_kind_of_source_gives_the_same_forecasts(db, tmp_path):
-    expected = near(rows(db, f"from {FORECAST}"))
     path = tmp_path / "it's here.parquet"
     db.table("sales").write_parquet(str(path))
     frame = db.table("sales").pl()  # noqa: F841  DuckDB finds it by name.
     db.execute("begin; create schema mart; create view mart.uncommitted as from sales")
-    for source in ("mart.uncommitted", "frame", "results", str(path)):
-        query = f"with results as (from sales order by hash(day)) from csrl_forecast(?, {KEYS}, {QUICK})"
-        assert db.execute(query, [source]).fetchall() == expected
+    query = f"with results as (from sales order by hash(day)) from csrl_forecast(?, {KEYS}, {QUICK})"
+    expected = near(rows(db, query, "mart.uncommitted"))
+    for source in ("frame", "results", str(path)):
+        assert db.execute(query, [source]).fetchall() == expected != []
 
 
 def test_a_csv_file_keeps_keys_apart_that_look_like_one_number(db, tmp_path):
@@ -170,3 +171,10 @@ def test_mistakes_are_named(db, call, message):
         rows(db, f"with nothing as (from sales where false) from csrl_forecast({call})")
     assert re.search(message, str(raised.value), re.DOTALL)
     assert "Python" not in str(raised.value)
+
+
+def test_a_mistyped_argument_is_named_with_the_nearest():
+    sound = f"select struct_pack(mine := 1) from {FORECAST[:-1]}, country := 'a := b', /* c := 1 */ seed := f(d := 1))"
+    refuse_unknown_arguments(sound)
+    with pytest.raises(csrl_duck.InputError, match=r"no argument 'horizn'. Did you mean 'horizon'"):
+        refuse_unknown_arguments(sound.replace("horizon", "horizn"))

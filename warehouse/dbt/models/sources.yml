@@ -2,7 +2,7 @@ sources:
   - name: demo
     config:
       meta:
-        external_location: "{{ env_var('GROCERY_DATA', '../demo') }}/{name}.parquet"
+        external_location: "../demo/{name}.parquet"
     tables:
       - name: sales
       - name: items
