@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Settings, Workers
+from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Scheduler, Settings, Workers, with_scheduler
 from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ def run(
     settings: Settings = None,
     as_of: AsOf = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Reuse the stored models that are still good.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Go on although the sales look cut short or stale.")] = False,
     keep_work: Annotated[Path | None, typer.Option(metavar="FILE", help="Copy the work tables to a new file.")] = None,
@@ -27,7 +28,7 @@ def run(
     from csrl_duck.pipeline import job
 
     with show_progress(log) as progress:
-        config = load_config(config_file, settings or ())
+        config = load_config(config_file, with_scheduler(settings, scheduler))
         outcome = job.run(config, as_of.date() if as_of else None, workers, progress, refresh, force, keep_work)
     print(summary(outcome, config.path(config.database)))
 
