@@ -41,7 +41,10 @@ class _Declarations:
         spellings = (f"{name}_{number}" if number > 1 else str(name) for number in count(1))
         unique = next(spelling for spelling in spellings if spelling.casefold() not in taken)
         self.features.append(Feature(unique, kind, str(description)))
-        return Sql(f"    try_cast({str(caller()).strip()} as float) as {identifier(unique)},\n")
+        # Adding and taking away 1e6 rounds to ten decimals, far faster than `round`. Otherwise a constant less its
+        # own mean would be rounding noise, which learners standardise into a feature like any other.
+        value = f"try_cast({str(caller()).strip()} as double) + 1e6 - 1e6"
+        return Sql(f"    try_cast({value} as float) as {identifier(unique)},\n")
 
 
 def build_levels(work: Workspace) -> None:

@@ -35,7 +35,8 @@ means as (
 select
     *,
     -- The floor is the item's own, so that large items do not swamp small ones. NULL until the first sale.
-    nullif(level + 0.1 * lifetime_mean, 0) as scale,
+    -- A window's last digits depend on which other items share the query, and a float drops them.
+    nullif((level + 0.1 * lifetime_mean)::float, 0)::double as scale,
     -- Demand on a scale that all items share, for the group aggregates.
     if(demand is not null and lifetime_mean > 0, least(demand / lifetime_mean, 10), null) as demand_index
 from means

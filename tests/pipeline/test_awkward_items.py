@@ -132,21 +132,21 @@ def test_closed_days_are_forecast_at_zero_and_do_not_drag_the_others_down():
             assert row["expected"] == pytest.approx(50, abs=7)
 
 
-def test_items_a_thousand_times_larger_leave_the_small_ones_as_well_forecast(shop_results):
-    tables = shop()
-    rng = np.random.default_rng(5)
+def test_items_a_thousand_times_larger_leave_the_small_ones_well_forecast():
+    tables, rng = shop(items=20, days=150), np.random.default_rng(5)
+    promos = {(row["sku"], row["day"]): row["promo"] for row in tables["sales"]}
     # The giants ignore their promotions, and so would teach a model weighted by units to do the same.
-    for sku in ("giant_1", "giant_2"):
-        tables["sales"] += rows(sku, 1000 * rng.poisson(12, 90), promo=rng.random(93) < 0.25, visits=np.full(90, 5e4))
+    for sku in ("giant_1", "giant_2", "giant_3"):
+        units = 1000 * rng.poisson(25, 150)
+        tables["sales"] += rows(sku, units, promo=rng.random(153) < 0.25, visits=np.full(150, 5e4))
         tables["items"].append({"sku": sku, "family": "a", "over": 1.0, "under": 4.0})
-    promos = [row["promo"] for row in shop()["sales"] if row["units"] is None]
-    truth = np.repeat(6 + 2 * np.arange(6), 3) * (1 + 1.5 * np.array(promos))
-
-    def error(found):
-        expected = [row["expected"] for row in found["forecasts"] if row["sku"].startswith("i")]
-        return np.abs(expected / truth - 1).mean()
-
-    assert error(run(tables, SHOP)) < error(shop_results) + 0.03
+    errors = [
+        abs(row["expected"] / ((6 + 2 * int(row["sku"][1:])) * (1 + 1.5 * promos[row["sku"], row["date"]])) - 1)
+        for row in run(tables, SHOP)["forecasts"]
+        if row["sku"].startswith("i")
+    ]
+    # Without the giants this is about 0.03.
+    assert np.mean(errors) < 0.07
 
 
 def test_an_item_for_which_selection_keeps_nothing_gets_a_valid_forecast():

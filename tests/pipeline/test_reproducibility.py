@@ -56,6 +56,13 @@ def test_a_copy_of_demand_helps_only_if_it_is_known_ahead():
     assert error(known="copy") < blind / 2
 
 
+def test_a_price_that_never_changes_gives_no_feature_made_of_rounding_errors():
+    sales = rows("flat", np.full(70, 0.7), price=np.full(73, 2.7))
+    found = run({"sales": sales}, sales={"known": "price"}, model={"method": "all_features"})
+    constant = [row["name"] for row in found["features"] if row["class"] == "plans"] + ["demand_spread"]
+    assert [name for name in constant if len({row[name] for row in found["examples"]} - {None}) != 1] == []
+
+
 def test_whether_a_day_had_a_row_never_reaches_a_feature():
     rng = np.random.default_rng(3)
     every = [rows(f"i{number}", rng.poisson(0.8, 70), price=np.full(73, 2.5)) for number in range(4)]
