@@ -13,12 +13,12 @@ from importlib.metadata import version
 from typing import Any
 
 import dask
-from distributed import Client, Future, KilledWorker, wait
+from distributed import Client, Future, KilledWorker
 from threadpoolctl import threadpool_limits
 
 from csrl_duck.errors import CsrlError, InputError
 
-_CONNECT_SECONDS = 3
+_CONNECT_SECONDS = 5
 _SECONDS_WITHOUT_WORKERS = 60
 _POLL_SECONDS = 0.5
 _BATCH_BYTES = 4_000_000
@@ -81,7 +81,7 @@ class DaskPool:
         while not future.done():
             self._threads()
             with suppress(TimeoutError):
-                wait(future, timeout=_POLL_SECONDS)
+                future.exception(timeout=_POLL_SECONDS)
         return pickle.loads(future.result())
 
     def _threads(self) -> int:

@@ -99,13 +99,9 @@ class Judge:
 
     def _is_unstable(self, name: str, callers: tuple[str, ...] = ()) -> bool:
         function = self._functions.get(name, Function(False, False, []))
-        calls = (
-            part["function_name"]
-            for definition in function.definitions
-            for part in _all(self._parse(f"select {definition}"))
-            if part["class"] == "FUNCTION" and part["function_name"] not in (name, "error", *callers)
-        )
-        return name in _UNSTABLE or function.unstable or any(self._is_unstable(c, (name, *callers)) for c in calls)
+        parts = (part for definition in function.definitions for part in _all(self._parse(f"select {definition}")))
+        used = {part.get("function_name") or _name(part) or "" for part in parts} - {"", "error", name, *callers}
+        return name in _UNSTABLE or function.unstable or any(self._is_unstable(each, (name, *callers)) for each in used)
 
     def _check_window(self, node: Node) -> None:
         name = node["function_name"].lower()

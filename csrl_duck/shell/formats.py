@@ -15,7 +15,10 @@ _WIDTH_OF_A_PIPE = 10_000
 def _table(rows: DuckDBPyRelation, output: Path) -> None:
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH_OF_A_PIPE
     with output.open("w", encoding="utf-8") as file, redirect_stdout(file):
-        rows.show(max_rows=_TABLE_ROWS, max_width=width)
+        if rows.columns == ["explain_key", "explain_value"]:  # A query plan is a drawing already.
+            print(*(plan for _, plan in rows.fetchall()), sep="\n")
+        else:
+            rows.show(max_rows=_TABLE_ROWS, max_width=width)
 
 
 def _csv(rows: DuckDBPyRelation, output: Path) -> None:

@@ -50,7 +50,7 @@ def _is_quit(entry: str) -> bool:
 
 
 def is_complete(entry: str) -> bool:
-    """Whether it ends with a semicolon that is not in a string or a comment. It does if a next word would follow one."""
+    """Whether it ends with a semicolon outside strings and comments: then a next word would come straight after."""
     plain = entry.encode("ascii", "replace").decode()  # Token positions count bytes.
     starts = [start for start, kind in duckdb.tokenize(f"{plain}\nx") if kind != duckdb.token_type.comment]
     return len(starts) > 1 and starts[-1] == len(plain) + 1 and plain[starts[-2]] == ";"

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +16,10 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.shell.formats import WRITERS
 
+_POLL_SECONDS = 0.1
 _NEEDS_WRITING = "attached in read-only mode"
+# What DuckDB 2 answers to a statement that has no rows.
+_RECEIPTS = (["Count"], ["Success"])
 # The names that a database cannot take without hiding something else.
 _TAKEN = ("csrl", "csrl_history", "csrl_store", "main", "memory", "system", "temp")
 
@@ -39,12 +43,8 @@ class Session:
         try:
             for statement in self._db.extract_statements(script):
                 self._run(statement)
-        except duckdb.InterruptException:
-            raise KeyboardInterrupt from None
         except duckdb.Error as error:
             raise InputError(_brief(error)) from None
-        except RuntimeError as error:  # This is how DuckDB reports Ctrl-C.
-            raise error.__cause__ or error from None
         finally:
             with suppress(duckdb.FatalException):
                 self._release()
@@ -77,7 +77,21 @@ class Session:
                 sys.stdout.flush()
 
     def _execute(self, statement: duckdb.Statement, output: Path) -> None:
-        if (rows := self._db.sql(statement)) is not None:
+        """Python hears Ctrl-C only on the main thread, and not while that is inside DuckDB."""
+        with ThreadPoolExecutor(1) as thread:
+            outcome = thread.submit(self._write_rows, statement, output)
+            try:
+                while not wait([outcome], _POLL_SECONDS).done:
+                    pass
+            finally:
+                while not outcome.done():
+                    self._db.interrupt()
+                    wait([outcome], _POLL_SECONDS)
+        outcome.result()
+
+    def _write_rows(self, statement: duckdb.Statement, output: Path) -> None:
+        rows = self._db.sql(statement)
+        if rows is not None and (statement.type == duckdb.StatementType.SELECT or rows.columns not in _RECEIPTS):
             self._write(rows, output)
 
     def _transaction_is_open(self) -> bool:
@@ -113,4 +127,4 @@ class Session:
 def _brief(error: duckdb.Error) -> str:
     """DuckDB wraps the errors of csrl's functions in its own words, and may add their Python stack."""
     message = str(error).partition("\n\nAt:\n")[0]
-    return message.partition("InputError: ")[2] or message
+    return message.partition("InputError: ")[2] or message.removeprefix("Invalid Input Error: ")

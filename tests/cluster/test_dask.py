@@ -1,0 +1,160 @@
+"""Against a real `dask scheduler` and two `dask worker` processes on loopback. The last tests kill them."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import NamedTuple
+
+import duckdb
+import pytest
+from distributed import Client
+
+from csrl_duck.database import dask_pool
+from csrl_duck.database.dask_pool import DaskPool
+from csrl_duck.errors import CsrlError, InputError
+from tests.cluster import tasks
+from tests.shell.project import csrl, write_project
+
+TABLES = ("forecasts", "distributions", "total_distributions", "selected_features", "items", "blend_weights")
+
+
+class Cluster(NamedTuple):
+    address: str
+    scheduler: subprocess.Popen
+    workers: list[subprocess.Popen]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
+    quiet = {"DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False", "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "1s"}
+    environment = os.environ | quiet | {"PYTHONPATH": os.pathsep.join(paths), "OPENBLAS_NUM_THREADS": "2"}
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            command = [sys.executable, "-m", "dask", *arguments, *loopback]
+            process = stack.enter_context(subprocess.Popen(command, cwd=folder, env=environment))
+            stack.callback(process.kill)
+            return process
+
+        contact = folder / "scheduler.json"
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", contact)
+        workers = [start("worker", "--scheduler-file", contact, "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with Client(scheduler_file=str(contact), timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield Cluster(json.loads(contact.read_text())["address"], scheduler, workers)
+
+
+@pytest.fixture
+def pool(cluster):
+    with closing(DaskPool(cluster.address, threading.Event())) as opened:
+        yield opened
+
+
+def results(folder, *options):
+    done = csrl(write_project(folder, items=8), "run", *options)
+    assert done.code == 0, done.err
+    with duckdb.connect(folder / "warehouse.duckdb") as db:
+        return {table: db.execute(f"from csrl.{table} order by all").fetchall() for table in TABLES}
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    found = results(tmp_path_factory.mktemp("local"))
+    assert all(found.values())
+    return found
+
+
+def test_results_keep_their_order_and_a_task_is_sent_once(pool):
+    task, before = tasks.Heavy(), tasks.Heavy.sent
+    assert pool.map(task, range(101)) + pool.map(task, [7]) + pool.map(task, []) == [*range(101), 7]
+    assert tasks.Heavy.sent == before + 1
+
+
+def test_few_batches_are_in_flight(pool, monkeypatch):
+    monkeypatch.setattr(dask_pool, "_BATCH_BYTES", 1)
+    submit, held = Client.submit, []
+
+    def counting(client, *arguments, **options):
+        held.append(len(client.futures))
+        return submit(client, *arguments, **options)
+
+    monkeypatch.setattr(Client, "submit", counting)
+    assert pool.map(abs, range(40)) == list(range(40))
+    assert len(held) == 41 and max(held) < 10
+
+
+def test_workers_hold_blas_to_one_thread(pool):
+    assert pool.map(tasks.blas_threads, range(8)) == [{1}] * 8
+
+
+def test_a_tasks_error_comes_back_as_it_was(pool):
+    with pytest.raises(InputError, match="a task's own words"):
+        pool.map(tasks.fail, [1])
+
+
+def test_a_cancelled_run_stops_waiting(cluster):
+    cancelled = threading.Event()
+    with closing(DaskPool(cluster.address, cancelled)) as pool, pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.1, cancelled.set).start()
+        pool.map(time.sleep, [1])
+
+
+@pytest.mark.parametrize("command", ["run", "backtest"])
+def test_an_unreachable_scheduler_is_named_before_any_work(tmp_path, monkeypatch, command):
+    monkeypatch.setattr(dask_pool, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        done = csrl(write_project(tmp_path), command, "--scheduler", address)
+    assert done.code == 1 and done.err.startswith(f"error: scheduler {address} does not answer.")
+    assert not (tmp_path / "warehouse.duckdb").exists()
+
+
+def test_another_version_is_refused_at_the_start_and_by_a_worker_that_joins_later(cluster, pool, tmp_path, monkeypatch):
+    newer = dask_pool.installed_versions() | {"csrl-duck": "99.0"}
+    monkeypatch.setattr(dask_pool, "version", newer.get)
+    dask_pool.installed_versions.cache_clear()
+    try:
+        done = csrl(write_project(tmp_path), "run", "--scheduler", cluster.address)
+        assert done.code == 1 and "worker tcp://127.0.0.1" in done.err and ", not 99.0" in done.err
+        with pytest.raises(CsrlError, match=r"a worker has csrl-duck .*, not 99\.0"):
+            pool.map(abs, [1])
+    finally:
+        dask_pool.installed_versions.cache_clear()
+
+
+def test_a_cluster_gives_the_local_results(cluster, local, tmp_path):
+    assert results(tmp_path, "--scheduler", cluster.address) == local
+
+
+def test_so_it_does_when_a_worker_is_killed_mid_run(cluster, local, tmp_path, monkeypatch):
+    victim, survivor = cluster.workers
+    real_map = DaskPool.map
+
+    def killing(pool, task, partitions):
+        return real_map(pool, tasks.Fatal(task, victim.pid) if len(partitions) > 1 else task, partitions)
+
+    monkeypatch.setattr(DaskPool, "map", killing)
+    assert results(tmp_path, "--scheduler", cluster.address) == local
+    assert victim.poll() == -9 and survivor.poll() is None
+
+
+def test_losing_every_worker_and_then_the_scheduler_is_an_error(cluster, pool, monkeypatch):
+    monkeypatch.setattr(dask_pool, "_SECONDS_WITHOUT_WORKERS", 0.2)
+    for worker in cluster.workers:
+        worker.kill()
+    with pytest.raises(CsrlError, match="has no workers"):
+        pool.map(abs, [1])
+    cluster.scheduler.kill()
+    cluster.scheduler.wait()
+    with pytest.raises(CsrlError, match="was lost"):
+        pool.map(abs, [1])

@@ -1,0 +1,34 @@
+import duckdb
+
+from tests.shell.project import csrl, write_project
+
+
+def test_the_steps_are_listed_in_order_and_nothing_is_written(tmp_path):
+    done = csrl(write_project(tmp_path), "explain", "--set", "model.method=icpf")
+    steps = [line.split()[0] for line in done.out.splitlines()]
+    wanted = ["staging/series", "features/examples", "selection/icpf", "results/forecasts", "landing/results"]
+    assert [step for step in steps if step in wanted] == wanted
+    assert "selection/anchored" not in steps and "One row per item and future period" in done.out
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["csrl.toml", "sales.parquet"]
+
+
+def test_a_steps_sql_reproduces_its_work_table(tmp_path):
+    method = ("--set", "model.method=recent_quantile")
+    assert csrl(write_project(tmp_path), "run", *method, "--keep-work", "work.duckdb").code == 0
+    before = (tmp_path / "warehouse.duckdb").read_bytes()
+    sql = csrl(tmp_path, "explain", *method, "--step", "sql/results/totals.sql").out
+    with duckdb.connect(tmp_path / "work.duckdb") as db:
+        assert sorted(db.execute(sql).fetchall()) == sorted(db.execute("from totals").fetchall()) != []
+    assert (tmp_path / "warehouse.duckdb").read_bytes() == before
+
+
+def test_a_step_needs_no_folder_and_may_be_a_backtests(finished):
+    assert "order by item, t" in csrl(finished, "explain", "--step", "series").out
+    assert "select" in csrl(finished, "explain", "--step", "backtest/cutoffs").out
+
+
+def test_a_step_that_is_mistyped_or_not_run_is_refused(finished):
+    mistyped = csrl(finished, "explain", "--step", "features/exampels")
+    assert mistyped.code == 2 and "Did you mean 'features/examples'?" in mistyped.err
+    unused = csrl(finished, "explain", "--set", "model.method=recent_quantile", "--step", "selection/icpf")
+    assert unused.code == 2 and "no such step" in unused.err
