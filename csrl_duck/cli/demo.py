@@ -14,6 +14,8 @@ from csrl_duck.cli.progress import show_progress
 from csrl_duck.errors import InputError
 
 _PROJECT_FILES = (".toml", ".parquet", ".csv", ".md")
+# Each origin takes as long as a run.
+_SHORT_BACKTEST = "backtest.origins=2"
 _QUERY = "select product, on_hand, order_quantity from csrl.orders order by order_quantity desc, product limit 10"
 
 
@@ -29,7 +31,7 @@ def demo(
     from csrl_duck.report import write_report
 
     _write_project(folder)
-    config = load_config(folder / "csrl.toml", settings or ())
+    config = load_config(folder / "csrl.toml", [_SHORT_BACKTEST, *(settings or ())])
     with show_progress() as progress:
         savings = run_backtest(config, workers=workers, progress=progress)
         outcome = job.run(config, workers=workers, progress=progress)

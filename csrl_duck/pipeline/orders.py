@@ -60,7 +60,9 @@ def stage_for_orders(
         try:
             stage(work, config, inputs, as_of)
         except InputError as other:
-            raise InputError(*other.problems, *(p for p in error.problems if p.startswith(("stock", "[stock")))) from None
+            raise InputError(
+                *other.problems, *(p for p in error.problems if p.startswith(("stock", "[stock")))
+            ) from None
         raise
     work.create("orders/input_summary", rows="stock", columns=STOCK_TERMS)
     for kind, count, examples in work.rows("orders/stock_findings", backorders=config.stock.backorders):

@@ -17,7 +17,7 @@ MOST_LISTED = 100_000
 MOST_DETAILED = 1000
 _DETAILED_PERIODS = 300_000
 
-_HISTORY = {"day": 91, "week": 104, "month": 48}
+_HISTORY = {"day": 70, "week": 104, "month": 48}
 
 
 def read_contents(config: Config, progress: Progress | None = None) -> dict[str, Any]:
@@ -50,8 +50,8 @@ def _contents(work: Workspace, runs: dict[str, Run]) -> dict[str, Any]:
         "scores": records("scores"),
         "findings": records("findings"),
         "items": work.arrow("report/items").to_pydict(),
-        "details": records("details", most=detailed, periods=history, features=12),
-        "heat": records("heat", clusters=20, features=25),
+        "details": records("details", most=detailed, periods=history, features=8),
+        "heat": records("heat", clusters=20, features=20),
         "feature_counts": records("feature_counts"),
         "cost_boxes": records("cost_boxes"),
         **{name: records("stored", name=name) for name in ("backtest_summary", "blend_weights", "comparison")},

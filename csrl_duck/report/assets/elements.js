@@ -57,8 +57,10 @@ const exact = numbers({ maximumFractionDigits: 6 });
 const tenths = numbers({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const cents = numbers({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const percent = numbers({ style: "percent" });
-const money = (value) => (Math.abs(value) >= 1000 ? whole : cents)(value);
-const signed = (value) => h(`span.${value > 0 ? "good" : value < 0 ? "bad" : ""}`, value > 0 && "+", money(value));
+// Amounts that are read together share a `scale`, and so their decimals.
+const money = (value, scale = value) => (Math.abs(scale) >= 1000 ? whole : cents)(value);
+const signed = (value, scale = value) =>
+  h(`span.${value > 0 ? "good" : value < 0 ? "bad" : ""}`, value > 0 && "+", money(value, scale));
 const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const periods = (number) => count(number, shown.frequency);
 const day = (date) => new Date(date).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
@@ -71,10 +73,12 @@ const MODELS = {
   similar_items: "Similar items",
 };
 
+const held = (item) => `${exact(item.on_hand + item.on_order)} ${item.on_order ? "held or due" : "held"}`;
+
 // For each reason why an item needs attention: its tag, its tone, and the sentence that explains it.
 const REASONS = {
-  runs_out: ["Running out", "bad", (item) => `${percent(item.early_stockout_chance)} likely before delivery`],
-  overstocked: ["Overstocked", "warn", (item) => `${exact(item.on_hand + item.on_order)} held or on order`],
+  runs_out: ["Running out", "bad", (item) => `${held(item)}, ${tenths(item.lead_time_demand)} to sell before delivery`],
+  overstocked: ["Overstocked", "warn", (item) => `${held(item)}, ${tenths(item.lead_time_demand + item.review_demand)} to sell`],
   no_stock: ["No stock figure", "bad", () => "so it has no order"],
   no_cost: ["No costs", "bad", () => "so it has no quantity"],
   failed: ["Model failed", "warn", () => "forecast by a fallback"],

@@ -15,7 +15,7 @@ function itemView(item) {
 
 function demandChart(detail) {
   const future = detail.future ?? [];
-  const history = (detail.history ?? detail.tested ?? []).slice(narrow() ? -42 : 0);
+  const history = (detail.history ?? detail.tested ?? []).slice(narrow() ? -Math.max(35, future.length) : 0);
   if (!history.length && !future.length) return h("p.muted", "It has no sales and no forecast.");
   const tested = (detail.tested ?? []).filter((row) => row.date >= history[0]?.date);
   const series = (name, rows, value, style) => rows.length > 0 && {
@@ -41,7 +41,7 @@ function demandChart(detail) {
   return chart("Sales and forecast by period", 400, present(traces), {
     barmode: "overlay", bargap: 0, hovermode: "x unified", showlegend: true,
     xaxis: { type: "date", showgrid: false, hoverformat: "%a %-d %b %Y", tickformat: shown.frequency === "day" ? "%-d %b" : "%b %Y" },
-    yaxis: { rangemode: "tozero", title: { text: "Units" } },
+    yaxis: { rangemode: "tozero", title: { text: "Units", standoff: 10 } },
   });
 }
 
@@ -60,9 +60,9 @@ function orderCard(item) {
     figure(exact(item.order_quantity), `units, for ${periods(item.review)} from ${day(item.arrival_date)}`),
     facts(["On hand", exact(item.on_hand)],
       ["On order", exact(item.on_order)],
-      waits && [`Demand in the ${periods(item.lead_time)} to delivery`, tenths(item.lead_time_demand)],
+      waits && [`Demand before delivery, ${periods(item.lead_time)}`, tenths(item.lead_time_demand)],
       waits && ["Stock left on arrival", tenths(item.stock_on_arrival)],
-      ["Demand that the order must meet", tenths(item.review_demand)],
+      [`Demand${waits ? " after it" : ""}, ${periods(item.review)}`, tenths(item.review_demand)],
       ["Best order in loose units", exact(item.ideal_quantity)],
       ["Pack size", exact(item.pack_size)],
       item.minimum > 0 && ["Minimum", exact(item.minimum)],

@@ -1,8 +1,8 @@
 // The list of items. Its search and order outlast a visit to an item.
 
 const PAGE = 50;
-const listing = { search: "", field: items.some((item) => item.stake) ? "stake" : "label", direction: 1, length: PAGE };
-if (listing.field === "stake") listing.direction = -1;
+const firstOrder = data.totals.concerns ? { field: "stake", direction: -1 } : { field: "label", direction: 1 };
+const listing = { search: "", length: PAGE, ...firstOrder };
 
 const COLUMNS = [
   { field: "label", title: "Item", cell: (item) => [itemLink(item), h("p.narrow-only", reasonTag(item))] },
@@ -11,7 +11,7 @@ const COLUMNS = [
   { field: "order_quantity", title: "Order", format: exact },
   { field: "on_hand", title: "On hand", format: exact, wide: true },
   { field: "stockout_chance", title: "Stock-out risk", format: percent, wide: true },
-  { field: "expected", title: `Demand, ${periods(shown.horizon)}`, format: tenths },
+  { field: "expected", title: `Demand, ${periods(shown.horizon)}`, format: tenths, wide: data.totals.has_orders },
   { field: "quantity", title: "Best quantity", format: exact, wide: data.totals.has_orders },
   { field: "saving", title: "Saved", format: signed, wide: Boolean(data.runs.run) },
   { field: "achieved", title: "Service", format: percent, wide: true },

@@ -36,8 +36,10 @@ function heatCard() {
   if (!cells.length) return card("two-thirds", title, h("p.muted", "No item has a model of its own, so no features were selected."));
   const features = distinct(cells.map((cell) => cell.feature)).map((name) => cells.filter((cell) => cell.feature === name));
   const clusters = features[0];
-  const most = narrow() ? 26 : 60;
-  const shortened = (text) => plain(text.length > most ? `${text.slice(0, most - 1)}…` : text);
+  const lineOf = new RegExp(`\\S.{0,${narrow() ? 33 : 74}}(?=\\s|$)|\\S{1,33}`, "g");
+  const lines = features.map(([cell]) => (cell.description.match(lineOf) ?? []).map(plain));
+  const rowHeight = 10 + 13 * Math.max(...lines.map((label) => label.length));
+  const part = (some, all, how, noun) => (some < all ? `the ${some} ${how} of ${count(all, noun)}` : `all ${noun}s`);
   const heat = {
     type: "heatmap", x: clusters.map((cell) => String(cell.cluster ?? "none")), z: features.map((row) => row.map((cell) => cell.share)),
     text: features.map((row) => row.map((cell) => `${plain(cell.description)}<br>${percent(cell.share)} of ${count(cell.size, "item")}`)),
@@ -46,24 +48,24 @@ function heatCard() {
   };
   return card("two-thirds", title,
     note("Darker means that more of a cluster's items use the feature in their own models. ",
-      `Shown: the ${features.length} most used of ${count(cells[0].features, "feature")}, `,
-      `and the ${clusters.length} largest of ${count(cells[0].clusters, "cluster")}.`),
-    chart(title, 60 + 22 * features.length, [heat], {
+      `Shown: ${part(features.length, cells[0].features, "most used", "feature")}, `,
+      `and ${part(clusters.length, cells[0].clusters, "largest", "cluster")}.`),
+    chart(title, 60 + rowHeight * features.length, [heat], {
       xaxis: { type: "category", title: { text: "Cluster" }, showgrid: false, ticks: "" },
       yaxis: {
         autorange: "reversed", showgrid: false, ticks: "", tickvals: features.map((_, row) => row),
-        ticktext: features.map(([cell]) => `${shortened(cell.description)} `),
+        ticktext: lines.map((label) => label.join("<br>")), ticklabelstandoff: 4, tickfont: { size: narrow() ? 10 : 12 },
       },
     }));
 }
 
 function countsCard() {
   const bars = perSet(data.feature_counts, (rows) => ({
-    type: "histogram", histfunc: "sum", bingroup: "all", nbinsx: 30, x: rows.map((row) => row.features), y: rows.map((row) => row.items),
+    type: "histogram", histfunc: "sum", bingroup: "all", nbinsx: 12, x: rows.map((row) => row.features), y: rows.map((row) => row.items),
   }));
   return card("half", "Features per item", note("How many features each way of selecting them leaves an item."),
     chart("Histogram of features per item", 320, bars,
-      { showlegend: true, xaxis: { title: { text: "Features" } }, yaxis: { title: { text: "Items" } } }));
+      { showlegend: true, bargap: 0.15, xaxis: { title: { text: "Features" } }, yaxis: { title: { text: "Items" } } }));
 }
 
 function boxesCard() {

@@ -19,25 +19,27 @@ function moneyCard() {
   }
   const share = first.rivalCost ? `, ${tenths(100 * Math.abs(first.saving) / first.rivalCost)}% of its cost` : "";
   const headline = h("div.stack",
-    figure(money(Math.abs(first.saving)), first.saving < 0 ? "lost" : "saved", first.saving < 0 ? "bad" : "good"),
+    figure(money(Math.abs(first.saving), first.rivalCost), first.saving < 0 ? "lost" : "saved", first.saving < 0 ? "bad" : "good"),
     h("p", `against ${first.rival}${share}`),
-    facts(["On overstock", signed(first.overstock)], ["On shortage", signed(first.shortage)]));
+    facts(["On overstock", signed(first.overstock, first.rivalCost)], ["On shortage", signed(first.shortage, first.rivalCost)]));
   return card("half", title, first.row ? h("div.pair", headline, costChart(first.row)) : headline,
     note(first.basis),
-    others.map((other) => note(h("b", signed(other.saving)), ` against ${other.rival} (overstock `,
-      signed(other.overstock), ", shortage ", signed(other.shortage), `). ${other.basis}`)));
+    others.map((other) => note(h("b", signed(other.saving, other.rivalCost)), ` against ${other.rival} (overstock `,
+      signed(other.overstock, other.rivalCost), ", shortage ", signed(other.shortage, other.rivalCost), `). ${other.basis}`)));
 }
 
 function testedSaving(row) {
   const doubt = row.saving_low < 0 && row.saving_high > 0 ? ", so it could be chance" : "";
-  const interval = row.saving_low === null ? "" : ` 95% interval ${money(row.saving_low)} to ${money(row.saving_high)}${doubt}.`;
+  const rivalCost = row.rival_overstock_cost + row.rival_shortage_cost;
+  const ends = [row.saving_low, row.saving_high].map((end) => money(end, rivalCost)).join(" to ");
+  const interval = row.saving_low === null ? "" : ` The saving's 95% interval is ${ends}${doubt}.`;
   return {
     row,
     rival: RIVALS[row.rival],
     saving: row.saving,
     overstock: row.rival_overstock_cost - row.overstock_cost,
     shortage: row.rival_shortage_cost - row.shortage_cost,
-    rivalCost: row.rival_overstock_cost + row.rival_shortage_cost,
+    rivalCost,
     basis: `Backtest of ${count(row.items, "item")} from ${count(row.origins, "origin")}.${interval}`,
   };
 }
@@ -61,7 +63,7 @@ function costChart(row) {
   });
   const bars = [bar("Overstock", COLOURS.amber, "overstock_cost"), bar("Shortage", COLOURS.blue, "shortage_cost")];
   return chart("Cost of the forecast and of its rival", 135, bars,
-    { barmode: "stack", bargap: 0.35, xaxis: { nticks: 4 }, yaxis: { ticksuffix: " " } });
+    { barmode: "stack", bargap: 0.35, xaxis: { nticks: 4, separatethousands: true }, yaxis: { ticksuffix: " ", showgrid: false } });
 }
 
 function serviceCard() {

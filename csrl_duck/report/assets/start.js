@@ -15,7 +15,9 @@ const span = data.runs.run ? `${periods(shown.horizon)} after ${day(shown.origin
 document.getElementById("subtitle").textContent =
   `${whole(data.totals.items)} items by ${shown.key_names.join(" and ")} · ${span}`;
 document.querySelector("footer").textContent = [
-  ...Object.entries(data.runs).map(([command, run]) => `csrl ${command} no. ${run.run_id}: sales up to ${day(run.origin)}.`),
+  ...Object.entries({ run: "Forecast", backtest: "Backtest", compare: "Comparison" })
+    .filter(([command]) => command in data.runs)
+    .map(([command, name]) => `${name}: run ${data.runs[command].run_id}, on sales up to ${day(data.runs[command].origin)}.`),
   shown.in_money ? "Amounts are in the currency of your costs." : "Costs follow from a service level, so amounts are not money.",
 ].join(" ");
 addEventListener("hashchange", show);

@@ -1,0 +1,91 @@
+import csv
+
+import numpy as np
+import pytest
+
+from csrl_duck.cli.run import summary
+from csrl_duck.errors import InputError
+from csrl_duck.pipeline import job
+from csrl_duck.pipeline.checking import check
+from tests.orders.project import day, project, query, steady_sales
+
+STOCK = {"source": "stock.parquet", "on_hand": "held", "lead_time": "lead"}
+
+
+def test_orders_look_past_the_horizon_and_flag_missing_stock(tmp_path):
+    stock = [{"sku": "a", "held": 46, "lead": 4}, {"sku": "b", "held": 5, "lead": 0}]
+    config = project(tmp_path, {"sales": steady_sales(), "stock": stock}, stock=STOCK, publish={"csv": "out"})
+    outcome = job.run(config, workers=1)
+    orders = query(config, "select sku, status, review, arrival_date, order_quantity from csrl.orders order by sku")
+    assert orders == [("a", "ok", 3, day(34), 24), ("b", "ok", 3, day(30), 25), ("c", "no_stock", None, None, None)]
+    assert query(config, "select max(step), (select max(periods) from csrl.totals) from csrl.forecasts") == [(3, 3)]
+    assert query(config, "select examples from csrl.checks where severity = 'warning'") == [("c",)]
+    assert "49 units of 2 items" in summary(outcome, tmp_path)
+    [exported] = (tmp_path / "out").glob("*/orders.csv")
+    assert len(list(csv.DictReader(exported.read_text("utf-8-sig").splitlines()))) == 3
+
+    stock[0]["held"] = 50
+    job.run(project(tmp_path, {"stock": stock}, stock=STOCK), workers=1)
+    history = "select order_quantity from csrl_history.orders where sku = 'a' order by run_id"
+    assert query(config, history) == [(24,), (20,)]
+
+
+def test_plans_must_reach_the_end_of_the_review_period(tmp_path):
+    sales = [row | {"price": 2.0 + row["day"].day % 2} for row in steady_sales()]
+    sales += [{"sku": sku, "day": day(n), "units": None, "price": 2.0} for sku in "abc" for n in range(30, 34)]
+
+    def checked(lead_time):
+        stock = {"on_hand": 0, "lead_time": lead_time}
+        return check(project(tmp_path, {"sales": sales}, sales={"known": "price"}, stock=stock))
+
+    assert checked(1).last_forecast == day(33)
+    with pytest.raises(InputError, match=f"5 periods .* needs plans up to {day(34)}, .* end on {day(33)}"):
+        checked(2)
+
+
+def test_check_names_every_fault_in_the_stock(tmp_path):
+    stock = [{"sku": "a", "held": 1, "lead": 1.5}, *[{"sku": "b", "held": 1, "lead": 1}] * 2]
+    with pytest.raises(InputError) as refusal:
+        check(project(tmp_path, {"sales": steady_sales(), "stock": stock}, stock=STOCK))
+    lead, rows = refusal.value.problems
+    assert "'lead' must be a whole number" in lead and lead.endswith("of a.")
+    assert "several rows for b." in rows
+
+
+def test_stock_for_a_product_is_not_counted_in_every_store(tmp_path):
+    sales = [row | {"store": store} for row in steady_sales() for store in (1, 2)]
+    tables = {"sales": sales, "stock": [{"sku": "a", "held": 1, "lead": 1}]}
+    with pytest.raises(InputError, match="no column 'store'"):
+        check(project(tmp_path, tables, sales={"item": ["store", "sku"]}, stock=STOCK))
+
+
+@pytest.mark.parametrize(
+    ("terms", "message"),
+    [
+        ({"review": 0}, "review is 0"),
+        ({"lead_time": 0.5}, "whole number"),
+        ({"pack_size": 0}, "above 0"),
+        ({"minimum": True}, "number or the name of a column"),
+        ({"on_order": "coming"}, "give `source`"),
+    ],
+)
+def test_impossible_terms_are_refused(tmp_path, terms, message):
+    with pytest.raises(InputError, match=message):
+        project(tmp_path, {}, stock={"on_hand": 0} | terms)
+
+
+def test_a_run_on_simulated_sales_reaches_the_intended_service_level(tmp_path):
+    random = np.random.default_rng(0)
+    sales = [
+        {"sku": sku, "day": day(n), "units": units}
+        for sku, history in enumerate(random.poisson(100, (60, 365)).tolist())
+        for n, units in enumerate(history)
+    ]
+    stock = [{"sku": sku, "held": (40, 200)[sku % 2], "lead": 2 * (sku % 2)} for sku in range(60)]
+    config = project(tmp_path, {"sales": sales, "stock": stock}, stock=STOCK, model={"method": "pooled"})
+    job.run(config, workers=1)
+    for lead in (0, 2):
+        rows = query(config, f"select on_hand, order_quantity from csrl.orders where lead_time = {lead}")
+        held, ordered = np.array(rows).T
+        shelf = np.maximum(held - random.poisson(100 * lead, (2000, 30)), 0) + ordered
+        assert (random.poisson(300, (2000, 30)) <= shelf).mean() == pytest.approx(0.8, abs=0.03)
