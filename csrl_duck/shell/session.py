@@ -9,6 +9,7 @@ from pathlib import Path
 
 import duckdb
 
+from csrl_duck.api.mistakes import refuse_unknown_arguments
 from csrl_duck.api.registration import register
 from csrl_duck.database.templates import identifier
 from csrl_duck.database.warehouse import attach, create_database
@@ -90,7 +91,11 @@ class Session:
         outcome.result()
 
     def _write_rows(self, statement: duckdb.Statement, output: Path) -> None:
-        rows = self._db.sql(statement)
+        try:
+            rows = self._db.sql(statement)
+        except duckdb.BinderException:
+            refuse_unknown_arguments(statement.query)
+            raise
         if rows is not None and (statement.type == duckdb.StatementType.SELECT or rows.columns not in _RECEIPTS):
             self._write(rows, output)
 
