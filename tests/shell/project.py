@@ -74,8 +74,8 @@ def csrl(folder, *arguments, stdin=""):
     return Done(code, out.getvalue(), err.getvalue())
 
 
-def run(folder, *settings, method="recent_quantile"):
-    options = [part for setting in (f"model.method={method}", *settings) for part in ("--set", setting)]
-    done = csrl(folder, "run", "--workers", 1, *options)
+def run(folder, *settings, keep_work=False):
+    options = [part for setting in ("model.method=recent_quantile", *settings) for part in ("--set", setting)]
+    done = csrl(folder, "run", "--workers", 1, *options, *["--keep-work=work.duckdb"] * keep_work)
     assert done.code == 0, done.err
     return folder

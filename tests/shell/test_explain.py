@@ -12,14 +12,12 @@ def test_the_steps_are_listed_in_order_and_nothing_is_written(tmp_path):
     assert sorted(file.name for file in tmp_path.iterdir()) == ["csrl.toml", "sales.parquet"]
 
 
-def test_a_steps_sql_reproduces_its_work_table(tmp_path):
-    method = ("--set", "model.method=recent_quantile")
-    assert csrl(write_project(tmp_path), "run", *method, "--keep-work", "work.duckdb").code == 0
-    before = (tmp_path / "warehouse.duckdb").read_bytes()
-    sql = csrl(tmp_path, "explain", *method, "--step", "sql/results/totals.sql").out
-    with duckdb.connect(tmp_path / "work.duckdb") as db:
+def test_a_steps_sql_reproduces_its_work_table(finished):
+    before = (finished / "warehouse.duckdb").read_bytes()
+    sql = csrl(finished, "explain", "--set", "model.method=recent_quantile", "--step", "sql/results/totals.sql").out
+    with duckdb.connect(finished / "work.duckdb", read_only=True) as db:
         assert sorted(db.execute(sql).fetchall()) == sorted(db.execute("from totals").fetchall()) != []
-    assert (tmp_path / "warehouse.duckdb").read_bytes() == before
+    assert (finished / "warehouse.duckdb").read_bytes() == before
 
 
 def test_a_step_needs_no_folder_and_may_be_a_backtests(finished):
