@@ -20,3 +20,13 @@
     from query_table({{ given.features | text }}) as _csrl_source
     group by all
 {%- endmacro %}
+
+{# The CTE _csrl_answers: one row per group, with its keys and what the UDF made of its rows. #}
+{% macro answers(given, call) -%}
+_csrl_answers as materialized (
+    select
+        {{ listed(given.item_col) }}
+        {{ call.udf | identifier }}({{ call.request | text }}, {'rows': _csrl_rows}) as _csrl_outcome
+    from ({{ groups(given) }})
+)
+{%- endmacro %}
