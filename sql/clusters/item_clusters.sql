@@ -1,7 +1,24 @@
 -- One row per item: its cluster. Items with a stored cluster keep it, and the others join the nearest.
 {% if own_clusters %}
-select item, (dense_rank() over (order by own_cluster nulls last) - 1)::integer as cluster
+-- Stored votes go by number, so each of the user's clusters keeps the number that most of its items had.
+with heirs as (
+    select own_cluster as heir, cluster
+    from items
+    inner join kept_clusters using (item)
+    group by own_cluster, cluster
+    qualify row_number() over (partition by own_cluster order by count(*) desc, cluster asc) = 1
+        and row_number() over (partition by cluster order by count(*) desc, own_cluster asc) = 1
+)
+
+select
+    item,
+    coalesce(
+        heirs.cluster,
+        (select coalesce(max(cluster), -1) from kept_clusters)
+        + dense_rank() over (partition by heirs.cluster order by own_cluster nulls last)
+    )::integer as cluster
 from items
+left join heirs on own_cluster is not distinct from heir
 {% else %}
 with described as (
     select

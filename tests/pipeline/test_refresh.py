@@ -65,7 +65,7 @@ def test_a_refresh_fits_only_new_items_and_those_whose_costs_changed(first_run, 
         if row["sku"] == "i2" and row["day"] > FIRST and row["units"] is not None:
             row["units"] *= 4
 
-    found, first = run_job(folder, tables, ICPF), first_run[1]
+    found, first = run_job(folder, tables, ICPF, {"refresh": {"max_age_days": 10}}), first_run[1]
     assert fitted_on(found) == dict.fromkeys([*EVERY_ITEM, "a_short"], FIRST) | {"i0": day(0), "a_long": day(0)}
     assert {row["date"] for row in found["forecasts"]} == {day(1), day(2), day(3)}
     for sku in ("i1", "i2", "i3"):
@@ -80,16 +80,29 @@ def test_a_refresh_fits_only_new_items_and_those_whose_costs_changed(first_run, 
     assert all(row["expected"] > 15 for row in of(found, "forecasts", "i2"))
 
 
+def test_a_new_cluster_of_the_users_does_not_take_anothers_stored_votes(tmp_path):
+    tables, options = shop(4), {"items": {"cluster": "family", "attributes": []}, "model": {"method": "anchored"}}
+    first = run_job(tmp_path, tables, options, as_of=FIRST, refresh=False)
+    for sku, family in (("founder", "A"), ("joiner", "a")):
+        tables["sales"] += rows(sku, np.full(70, 9), promo=np.zeros(73), visits=np.full(70, 50))
+        tables["items"].append({"sku": sku, "family": family, "over": 1.0, "under": 4.0})
+    found = run_job(tmp_path, tables, options)
+    before, after = ({row["sku"]: row["cluster"] for row in each["items"]} for each in (first, found))
+    assert after == before | {"founder": 2, "joiner": before["i0"]}
+    assert not any(row["score"] for row in of(found, "selected_features", "founder"))
+    # It marks nothing itself, so it has at most the weight of the others' marks and the cluster's.
+    assert max(row["score"] for row in of(found, "selected_features", "joiner")) == pytest.approx(0.7)
+
+
 @pytest.mark.parametrize(
-    ("change", "refitted"),
+    "change",
     [
-        ({"refresh": {"max_age_days": 10}}, False),
-        ({"refresh": {"max_age_days": 9}}, True),
-        ({"model": {"learner": "linear"}}, True),
-        ({"sales": {"past": []}}, True),
+        {"refresh": {"max_age_days": 9}},
+        {"model": {"learner": "linear"}},
+        {"sales": {"past": []}},
     ],
-    ids=["just young enough", "too old", "another config", "other columns"],
+    ids=["too old", "another config", "other columns"],
 )
-def test_old_models_and_those_of_another_config_or_other_columns_are_refitted(folder, change, refitted):
+def test_old_models_and_those_of_another_config_or_other_columns_are_refitted(folder, change):
     found = run_job(folder, shop(4), ICPF, change)
-    assert fitted_on(found) == dict.fromkeys(EVERY_ITEM, day(0) if refitted else FIRST)
+    assert fitted_on(found) == dict.fromkeys(EVERY_ITEM, day(0))
