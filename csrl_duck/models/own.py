@@ -22,6 +22,8 @@ from csrl_duck.models.state import State, from_bytes, to_bytes
 Partition = dict[str, Any]
 
 _FEWEST_TRIAL_ROWS = 5
+# One huge order raises the scale. Were its error against the old scale kept whole, it would count twice over.
+_LARGEST_ERROR = 30
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class OwnModel:
 
     def _judge(self, trial: State, later: Examples, cost: Cost, members: int) -> Partition:
         point = predict_ensemble(trial, later.x, later.scale, cost, self.learner)
-        errors = (later.y - point) / _error_size(point)
+        errors = np.minimum((later.y - point) / _error_size(point), _LARGEST_ERROR)
         errors -= errors.mean()
         spread = np.abs(errors).mean()
         standard = errors / spread if spread > 1e-9 else np.full(len(errors), np.nan)

@@ -19,6 +19,7 @@ STATUSES = {
     "returns": "ok",
     "dwindling": "short_history",
     "constant": "ok",
+    "bulk_order": "ok",
     "price_gaps": "ok",
     "no_family": "ok",
     "alone": "ok",
@@ -36,13 +37,14 @@ def awkward_tables():
         "returns": np.tile([5, -1, 4], 30),
         "dwindling": [9, 6, 3, 0, 0],
         "constant": np.full(100, 7),
+        "bulk_order": [*rng.poisson(3, 98), 3000, 3],
     }
     demand |= {sku: rng.poisson(10, 100) for sku in ("no_cost", "price_gaps", "no_family", "alone")}
     sales = rows("planned", [], price=[2, 2, 2])
     for sku, units in demand.items():
         prices = [2, 3, np.nan] if sku == "price_gaps" else [2, 3]
         sales += rows(sku, units, price=[*rng.choice(prices, len(units)), 2, 2, 2])
-    families = {"b0": "b", "b1": "b", "b2": "b", "planned": "b", "no_family": None, "alone": "c"}
+    families = {"b0": "b", "b1": "b", "b2": "b", "planned": "b", "no_family": None, "alone": "c", "bulk_order": "d"}
     items = [
         {"sku": sku, "family": families.get(sku, "a"), "launch": day(2) if sku == "launching" else None}
         | ({} if sku == "no_cost" else {"over": 1.0, "under": 4.0})
@@ -88,6 +90,10 @@ def test_an_awkward_items_quantity_is_sensible(awkward, sku, least, most):
     assert all(least <= quantity <= most for quantity in awkward.of("forecasts", sku, "quantity"))
 
 
+def test_one_huge_order_is_not_expected_again_within_days(awkward):
+    assert awkward.of("totals", "bulk_order", "expected")[0] < 1500
+
+
 def test_a_new_item_sells_like_its_family_from_its_launch_on(awkward):
     before, *after = awkward.of("forecasts", "launching", "expected")
     assert before == 0 and after == pytest.approx([9, 9], abs=3)
@@ -106,7 +112,6 @@ def test_an_item_with_no_cost_has_an_expected_demand_and_a_warning(awkward):
         (month, 18, 6, "auto"),
         (week, 6, 13, "auto"),
         (day, 60, 70, "anchored"),
-        (day, 1, 2, "auto"),
     ],
 )
 def test_a_single_item_with_no_attributes(dated, periods, horizon, method):

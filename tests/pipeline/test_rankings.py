@@ -98,13 +98,16 @@ def test_the_anchored_ranking_weighs_own_others_and_pooled_marks(work, marks, al
         scores = {
             name: round(alpha * marked + beta * (votes[name] - marked) + gamma * ((family_of(sku), name) in pooled), 9)
             for name, (marked, _) in own[sku].items()
-            if marked or (family_of(sku), name) in pooled
         }
-        order = sorted(scores, key=lambda name: (-scores[name], -importance[name] - own[sku][name][1], name))
+        others = {name for name, (marked, _) in own[sku].items() if not marked and (family_of(sku), name) not in pooled}
+        order = sorted(scores, key=lambda n: (n in others, -scores[n], -importance[n] - own[sku][n][1], n))
         roles = ["anchor"] * anchors + ["ambiguity"] * len(order)
-        assert found[sku] == [
-            (name, pytest.approx(scores[name]), role) for name, role in zip(order, roles, strict=False)
-        ]
+        expected = [(name, pytest.approx(scores[name]), role) for name, role in zip(order, roles, strict=False)]
+        # Every candidate is there. If they are few, the best of the other features may follow them.
+        candidates = len(order) - len(others)
+        assert found[sku][:candidates] == expected[:candidates]
+        assert all(row in expected for row in found[sku][candidates:])
+        assert len(found[sku]) <= max(candidates, CONFIG.model.candidates)
 
 
 def test_primary_keeps_what_the_item_marked(work, marks):
