@@ -8,9 +8,10 @@ from typing import Annotated
 
 import typer
 
-from csrl_duck.cli import backtest, run
+from csrl_duck.cli.backtest import summary as backtest_summary
 from csrl_duck.cli.options import Settings, Workers
 from csrl_duck.cli.progress import show_progress
+from csrl_duck.cli.run import summary as run_summary
 from csrl_duck.errors import InputError
 
 _PROJECT_FILES = (".toml", ".parquet", ".csv", ".md")
@@ -36,7 +37,7 @@ def demo(
         savings = run_backtest(config, workers=workers, progress=progress)
         outcome = job.run(config, workers=workers, progress=progress)
         report = write_report(config, progress=progress)
-    print(backtest.summary(savings), run.summary(outcome, folder / config.database), sep="\n\n")
+    print(backtest_summary(savings), run_summary(outcome, folder / config.database), sep="\n\n")
     print(f"\nOpen {report} in a browser.")
     print(f'\nTry next:\n  cd {shlex.quote(str(folder))}\n  csrl sql "{_QUERY}"')
 

@@ -103,9 +103,9 @@ def test_items_can_be_sorted_searched_and_opened_and_markup_stays_text(shop, vis
     assert page.locator("main img, svg a").count() == 0
 
 
-def test_the_method_view_draws_the_comparison(shop, visit):
+def test_a_phone_shows_the_comparison_and_no_view_is_too_wide(shop, visit):
     config, report, _ = shop
-    page = visit(report)
+    page = visit(report, width=360)
     page.get_by_role("link", name="Method").click()
     expect(page.locator(".boxlayer .box")).to_have_count(2)
     counts, boxes = (
@@ -115,10 +115,6 @@ def test_the_method_view_draws_the_comparison(shop, visit):
     assert [sum(trace["y"]) for trace in counts] == [len(SKUS)] * 2
     medians = query(config, "select test_mdc from csrl.comparison order by method")
     assert [trace["median"][0] for trace in boxes] == pytest.approx([median for (median,) in medians])
-
-
-def test_no_view_is_wider_than_a_phone(shop, visit):
-    page = visit(shop[1], width=360)
     for view, sign in {"item/0": ".legend", "items": "input", "method": ".hm", "overview": ".legend"}.items():
         page.evaluate("view => { location.hash = view }", view)
         page.wait_for_selector(sign)
