@@ -152,7 +152,7 @@ def _joint_paths() -> pa.Table:
     scores = correlations * normal + np.sqrt(1 - correlations**2) * normal[np.arange(_PATHS) * _STRIDE % _PATHS]
     # Every rank occurs once, so each of the two distributions is kept exactly.
     lead, review = np.tile(places, len(scores)), places[scores.argsort(axis=1).argsort(axis=1)].ravel()
-    columns = {"step": np.repeat(np.arange(len(scores)), _PATHS)}
+    columns: dict[str, np.ndarray] = {"step": np.repeat(np.arange(len(scores)), _PATHS)}
     for name, place in (("lead", lead), ("review", review)):
         below = np.minimum(place.astype(np.int64), len(LEVELS) - 1)
         columns |= {f"{name}_below": below, f"{name}_share": place - below}

@@ -73,12 +73,12 @@ const MODELS = {
   similar_items: "Similar items",
 };
 
-const held = (item) => `${exact(item.on_hand + item.on_order)} ${item.on_order ? "held or due" : "held"}`;
+const held = (item) => `${exact(item.on_hand)}${item.on_order ? ` + ${exact(item.on_order)}` : ""} held`;
 
 // For each reason why an item needs attention: its tag, its tone, and the sentence that explains it.
 const REASONS = {
-  runs_out: ["Running out", "bad", (item) => `${held(item)}, ${tenths(item.lead_time_demand)} to sell before delivery`],
-  overstocked: ["Overstocked", "warn", (item) => `${held(item)}, ${tenths(item.lead_time_demand + item.review_demand)} to sell`],
+  runs_out: ["Running out", "bad", (item) => `${held(item)}, ${tenths(item.lead_time_demand)} sell before delivery`],
+  overstocked: ["Overstocked", "warn", (item) => `${held(item)}, ${tenths(item.lead_time_demand + item.review_demand)} will sell`],
   no_stock: ["No stock figure", "bad", () => "so it has no order"],
   no_cost: ["No costs", "bad", () => "so it has no quantity"],
   failed: ["Model failed", "warn", () => "forecast by a fallback"],

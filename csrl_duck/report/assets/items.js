@@ -10,7 +10,7 @@ const COLUMNS = [
   { field: "stake", title: "At stake", format: money },
   { field: "order_quantity", title: "Order", format: exact },
   { field: "on_hand", title: "On hand", format: exact, wide: true },
-  { field: "stockout_chance", title: "Stock-out risk", format: percent, wide: true },
+  { field: "stockout_chance", title: "Risk after delivery", format: percent, wide: true },
   { field: "expected", title: `Demand, ${periods(shown.horizon)}`, format: tenths, wide: data.totals.has_orders },
   { field: "quantity", title: "Best quantity", format: exact, wide: data.totals.has_orders },
   { field: "saving", title: "Saved", format: signed, wide: Boolean(data.runs.run) },
