@@ -73,12 +73,12 @@ const MODELS = {
   similar_items: "Similar items",
 };
 
-const held = (item) => `${exact(item.on_hand)}${item.on_order ? ` + ${exact(item.on_order)}` : ""} held`;
+const supply = (item, demand) => `supply ${exact(item.on_hand + item.on_order)}, demand ${tenths(demand)}`;
 
 // For each reason why an item needs attention: its tag, its tone, and the sentence that explains it.
 const REASONS = {
-  runs_out: ["Running out", "bad", (item) => `${held(item)}, ${tenths(item.lead_time_demand)} sell before delivery`],
-  overstocked: ["Overstocked", "warn", (item) => `${held(item)}, ${tenths(item.lead_time_demand + item.review_demand)} will sell`],
+  runs_out: ["Running out", "bad", (item) => `${supply(item, item.lead_time_demand)} by delivery`],
+  overstocked: ["Overstocked", "warn", (item) => supply(item, item.lead_time_demand + item.review_demand)],
   no_stock: ["No stock figure", "bad", () => "so it has no order"],
   no_cost: ["No costs", "bad", () => "so it has no quantity"],
   failed: ["Model failed", "warn", () => "forecast by a fallback"],
