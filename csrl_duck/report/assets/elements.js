@@ -77,7 +77,7 @@ const supply = (item, demand) => `supply ${exact(item.on_hand + item.on_order)},
 
 // For each reason why an item needs attention: its tag, its tone, and the sentence that explains it.
 const REASONS = {
-  runs_out: ["Running out", "bad", (item) => `${supply(item, item.lead_time_demand)} by delivery`],
+  runs_out: ["Running out", "bad", (item) => supply(item, item.lead_time_demand)],
   overstocked: ["Overstocked", "warn", (item) => supply(item, item.lead_time_demand + item.review_demand)],
   no_stock: ["No stock figure", "bad", () => "so it has no order"],
   no_cost: ["No costs", "bad", () => "so it has no quantity"],
