@@ -50,6 +50,8 @@ class Model(Section):
     """The weight of an item's own marks in the anchored ranking."""
     gamma: float = Field(default=0.3, ge=0, le=1)
     """The weight of the marks from the cluster's pooled rows."""
+    candidates: int = Field(default=12, ge=0)
+    """If the item and its cluster mark fewer features than this, the next in rank join them. The patent has 0."""
     anchors: int = Field(default=3, ge=1)
     """Features that every member of the ensemble gets."""
     draws: int = Field(default=4, ge=0)

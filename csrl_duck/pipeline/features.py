@@ -83,7 +83,7 @@ def build_examples(work: Workspace) -> None:
     """Future rows for every item, and training and validation rows for those in `training_items`."""
     work.drop("examples")
     for batch in batches(work, "Computing features"):
-        for template in ("item_windows", "batch_plans", "example_keys"):
+        for template in ("batch_plans", "item_windows", "example_keys"):
             work.create(f"features/{template}", batch=batch)
         if work.context["custom"]:
             work.create("features/custom_values", batch=batch)

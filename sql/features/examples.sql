@@ -19,11 +19,11 @@ select
 {% include "features/classes/groups.sql" %}
 {% include "features/classes/custom.sql" %}
 from example_keys as k
-inner join calendar on k.t = calendar.t
+left join calendar on k.t = calendar.t
 inner join item_windows as now on k.item = now.item and k.t - k.step = now.t
 {% if panel.known %}
-inner join batch_plans as plan on k.item = plan.item and k.t = plan.t
-inner join batch_plans as plan_now on k.item = plan_now.item and k.t - k.step = plan_now.t
+left join batch_plans as plan on k.item = plan.item and k.t = plan.t
+left join batch_plans as plan_now on k.item = plan_now.item and k.t - k.step = plan_now.t
 {% endif %}
 {% if panel.frequency == "day" %}
 left join item_windows as weekday on k.item = weekday.item and k.t - {{ weeks_back }} = weekday.t

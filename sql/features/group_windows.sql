@@ -1,7 +1,12 @@
 -- One row per group of items and period: cluster aggregates. Every item counts the same, whatever it sells.
 {% import "macros/windows.sql" as w %}
 with demand as (
-    select grouping_id, group_id, t, {{ w.exact_sum("demand_index") }} / count(demand_index) as demand
+    select
+        grouping_id,
+        group_id,
+        t,
+        {{ w.exact_sum("demand_index") }} / count(demand_index) as demand,
+        {{ w.exact_sum("ln(scale)") }} / count(scale) as log_scale
     from item_levels
     inner join memberships using (item)
     group by all
@@ -26,6 +31,7 @@ plans as (
 select
     plans.*,
     demand,
+    log_scale,
     nullif({{ w.exponential_mean("demand", spans.smoothing.level) }}, 0) as level,
     {{ w.exponential_mean("demand", spans.smoothing.fast) }} as fast,
 {% if panel.frequency == "day" %}

@@ -7,8 +7,12 @@ with periods as (
 {% for measure in panel.known + panel.past %}
         series.{{ measure }},
 {% endfor %}
+{% for known in panel.known %}
+        series.{{ known }} > {{ known.column | sql }}_usual + 1e-6 * {{ known.column | sql }}_size as {{ known.column | sql }}_raised,
+{% endfor %}
     from item_levels
     inner join series using (item, t)
+    left join batch_plans using (item, t)
     where item between {{ batch.first }} and {{ batch.last }}
 )
 
@@ -36,6 +40,7 @@ select
     max(demand) over {{ w.last(spans.medium) }} as highest,
     avg((demand = 0)::integer) over {{ w.last(spans.short) }} as zeros_short,
     avg((demand = 0)::integer) over {{ w.last(spans.medium) }} as zeros_medium,
+    {{ w.exponential_mean("(demand = 0)::integer", spans.smoothing.slow) }} as zeros_slow,
     t - max(if(demand > 0, t, null)) over {{ w.so_far() }} as since_sale,
 {% if stockouts %}
     capped,
@@ -51,6 +56,8 @@ select
 {% for known in panel.known %}
     {% set c = known.column | sql %}
     {{ w.exponential_mean(c, spans.smoothing.fast) }} as {{ c }}_fast,
+    {{ w.exponential_mean("if(" ~ c ~ "_raised, demand, null)", spans.smoothing.slow) }} as {{ c }}_when_raised,
+    {{ w.exponential_mean("if(not " ~ c ~ "_raised, demand, null)", spans.smoothing.slow) }} as {{ c }}_when_not,
     covar_pop(log_demand, {{ c }}) over {{ w.so_far() }} as {{ c }}_covariance,
     regr_sxx(log_demand, {{ c }}) over {{ w.so_far() }} as {{ c }}_squares,
 {% endfor %}

@@ -25,6 +25,7 @@
     {% call feature(class, "demand_level", "The size of demand") %}ln(now.scale){% endcall %}
     {% call feature(class, "zeros_" ~ spans.short, "The share of the last " ~ spans.short ~ " " ~ units ~ " with no sale") %}now.zeros_short{% endcall %}
     {% call feature(class, "zeros_" ~ spans.medium, "The share of the last " ~ spans.medium ~ " " ~ units ~ " with no sale") %}now.zeros_medium{% endcall %}
+    {% call feature(class, "zeros_slow", "The long-run share of " ~ units ~ " with no sale") %}now.zeros_slow{% endcall %}
     {% call feature(class, "since_sale", "The time since the last sale") %}ln(1 + now.since_sale){% endcall %}
     {# Capped, so that it marks a young item and not a date. #}
     {% call feature(class, "age", "How new the item is") %}ln(least(now.age, {{ spans.medium }})){% endcall %}
