@@ -14,8 +14,8 @@ from csrl_duck.panel import Panel
 from csrl_duck.pipeline.forecasting import forecast
 from csrl_duck.pipeline.incumbent import match_incumbent, price_incumbent, read_incumbent
 from csrl_duck.pipeline.job import open_job
-from csrl_duck.pipeline.side_tables import SideTable
 from csrl_duck.pipeline.staging import Inputs, read_inputs, stage
+from csrl_duck.pipeline.staging.side_tables import SideTable
 from csrl_duck.progress import Progress
 
 

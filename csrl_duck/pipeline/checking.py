@@ -12,8 +12,8 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import features
-from csrl_duck.pipeline.inputs import read_readable
 from csrl_duck.pipeline.orders import stage_for_orders
+from csrl_duck.pipeline.staging.inputs import read_readable
 from csrl_duck.progress import Progress
 
 

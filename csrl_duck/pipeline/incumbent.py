@@ -11,8 +11,8 @@ from csrl_duck.config.data import fold
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import record
-from csrl_duck.pipeline.inputs import Inputs
-from csrl_duck.pipeline.side_tables import SideTable, note_unmatched, read_side_table
+from csrl_duck.pipeline.staging import Inputs
+from csrl_duck.pipeline.staging.side_tables import SideTable, note_unmatched, read_side_table
 from csrl_duck.sources import Column, Reader
 
 _FAULTS = {

@@ -19,9 +19,8 @@ from csrl_duck.models.totals import sum_periods
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.batches import batches
 from csrl_duck.pipeline.findings import record
-from csrl_duck.pipeline.inputs import Inputs
-from csrl_duck.pipeline.side_tables import SideTable, note_unmatched, read_side_table
-from csrl_duck.pipeline.staging import stage
+from csrl_duck.pipeline.staging import Inputs, stage
+from csrl_duck.pipeline.staging.side_tables import SideTable, note_unmatched, read_side_table
 from csrl_duck.sources import Column, Reader
 
 # Neighbouring Fibonacci numbers, whose lattice covers a square more evenly than any other of its size.

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from csrl_duck.pipeline.covariates import MAX_LEVELS
+from csrl_duck.pipeline.staging.covariates import MAX_LEVELS
 from tests.staging.staged import daily, day, refusal, row, staged, table
 
 

@@ -7,8 +7,7 @@ import pytest
 
 from csrl_duck.config import parse_config
 from csrl_duck.database.workspace import Workspace
-from csrl_duck.pipeline import series
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.staging import read_inputs, series, stage
 from tests.staging.staged import day, read_back, row, settings, staged, table
 
 SALES = {"known": "price", "past": ["revenue", "sky"], "available": "ok"}

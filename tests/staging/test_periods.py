@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csrl_duck.pipeline import origin
-from csrl_duck.pipeline.periods import Grid
+from csrl_duck.pipeline.staging import origin
+from csrl_duck.pipeline.staging.periods import Grid
 from csrl_duck.progress import Progress
 from tests.staging.staged import daily, day, refusal, row, staged
 

@@ -11,7 +11,7 @@ from csrl_duck.config.data import Plan
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
-from csrl_duck.pipeline.side_tables import SideTable, read_side_table
+from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
 from csrl_duck.sources import Column, Reader
 
 

@@ -6,16 +6,14 @@ from csrl_duck.config import Config
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
-from csrl_duck.pipeline.calendar import build_calendar, public_holidays
-from csrl_duck.pipeline.covariates import describe_covariates
 from csrl_duck.pipeline.findings import Severity, errors, look, note, note_kinds
-from csrl_duck.pipeline.inputs import Inputs, read_inputs
-from csrl_duck.pipeline.origin import find_timeline
-from csrl_duck.pipeline.periods import Timeline
-from csrl_duck.pipeline.series import build_series
-from csrl_duck.pipeline.side_tables import note_unmatched
-
-__all__ = ["Inputs", "read_inputs", "stage"]
+from csrl_duck.pipeline.staging.calendar import build_calendar, public_holidays
+from csrl_duck.pipeline.staging.covariates import describe_covariates
+from csrl_duck.pipeline.staging.inputs import Inputs
+from csrl_duck.pipeline.staging.origin import find_timeline
+from csrl_duck.pipeline.staging.periods import Timeline
+from csrl_duck.pipeline.staging.series import build_series
+from csrl_duck.pipeline.staging.side_tables import note_unmatched
 
 MAX_CELLS = 100_000_000
 MAX_FORECASTS = 20_000_000

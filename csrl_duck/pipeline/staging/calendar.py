@@ -7,7 +7,7 @@ import pyarrow as pa
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.pipeline.findings import note, record
-from csrl_duck.pipeline.periods import Timeline
+from csrl_duck.pipeline.staging.periods import Timeline
 
 
 def build_calendar(work: Workspace, timeline: Timeline, country: str | None) -> None:

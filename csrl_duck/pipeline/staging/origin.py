@@ -10,7 +10,7 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Frequency
 from csrl_duck.pipeline.findings import errors, note, record
-from csrl_duck.pipeline.periods import WEEKDAYS, Grid, Timeline
+from csrl_duck.pipeline.staging.periods import WEEKDAYS, Grid, Timeline
 
 _DAYS = {"day": 1, "week": 7, "month": 31}
 _ADJECTIVES = {"day": "daily", "week": "weekly", "month": "monthly"}

@@ -5,12 +5,14 @@ from itertools import compress
 
 from csrl_duck.config import Config
 from csrl_duck.database.workspace import Workspace
-from csrl_duck.pipeline.covariates import Covariate
-from csrl_duck.pipeline.findings import Severity, note, note_kinds, record
-from csrl_duck.pipeline.inputs import Inputs
+from csrl_duck.errors import InputError
+from csrl_duck.pipeline.findings import Severity, look, note, note_kinds, record
+from csrl_duck.pipeline.staging.covariates import Covariate
+from csrl_duck.pipeline.staging.inputs import Inputs
 
 # Windows and sorts work on this many values at a time, which bounds their memory.
 _VALUES_PER_BATCH = 8_000_000
+_SHARED = "If they are separate series, name every key in sales.item. If they add up, set sales.sum_rows to true."
 
 
 def build_series(
@@ -41,7 +43,10 @@ def build_series(
         work.append("staging/item_counts", **context)
         work.append("staging/series", **context)
     work.drop("sold_slots", "filled_slots", "summed_slots", *(f"{side.table}_slots" for side in plans))
-    _note_changes(work, covariates, summed)
+    if config.sales.sum_rows is False and (shared := look(work, "item_counts", ["combined"])):
+        count, examples = shared["combined"]
+        raise InputError(f"{count:,} rows of the sales share an item and date, for the items {examples}. {_SHARED}")
+    _note_changes(work, covariates, summed, bool(config.sales.sum_rows))
 
 
 def _find_late_feeds(work: Workspace, inputs: Inputs) -> None:
@@ -54,7 +59,7 @@ def _find_late_feeds(work: Workspace, inputs: Inputs) -> None:
     note(work, "late_feeds", "warning", "A busy group of items has no rows on a date", action)
 
 
-def _note_changes(work: Workspace, covariates: Sequence[Covariate], summed: bool) -> None:
+def _note_changes(work: Workspace, covariates: Sequence[Covariate], summed: bool, sum_rows: bool) -> None:
     rules = {covariate.name: covariate.rule for covariate in covariates}
     amounts = "".join(f", and so is {covariate.field.name}" for covariate in covariates if not covariate.carried)
     combined = "Demand is summed" + "".join(f", {name}: {rule}" for name, rule in rules.items()) + "."
@@ -64,7 +69,11 @@ def _note_changes(work: Workspace, covariates: Sequence[Covariate], summed: bool
         record(work, "info", "Covariates over longer periods", len(rules), ", ".join(rules), combined)
     carried = "The item's last earlier value holds"
     changes: dict[str, tuple[Severity, str, str]] = {
-        "combined": ("info", "Rows that share an item and date", combined),
+        "combined": (
+            "info" if sum_rows else "warning",
+            "Rows that share an item and date",
+            combined if sum_rows else f"{combined} {_SHARED}",
+        ),
         "returns": ("info", "Rows with negative demand", "Netted against the sales of the same period."),
         "floored": ("info", "Periods with more returns than sales", "Demand is 0."),
         "gaps": ("info", "Dates with no row for an item", f"Demand is 0{amounts}."),
