@@ -26,16 +26,19 @@ SALES = """
 def write_forms(folder: Path, items: int) -> dict[str, dict[str, object]]:
     """Saves the same sales in each form, and returns the settings that read it."""
     sales = duckdb.sql(SALES, params={"items": items, "days": DAYS})
+    assert sales is not None
     sales.write_parquet(str(folder / "sales.parquet"))
     sales.write_csv(str(folder / "sales.csv"))
     lines = "sku, (day + to_seconds(hash(sku, day) % 86400))::timestamptz as day, units, price"
     sales.select(lines).write_csv(str(folder / "lines.csv.gz"), compression="gzip")
     wide = duckdb.sql("pivot (select sku, day, units from sales) on day using sum(units)")
+    assert wide is not None
     with xlsxwriter.Workbook(folder / "wide.xlsx") as book:
         sheet = book.add_worksheet()
         for line, row in enumerate([wide.columns, *wide.fetchall()]):
             sheet.write_row(line, 0, row)
-    forms = {name: {"source": name, "past": "price"} for name in ("sales.parquet", "sales.csv", "lines.csv.gz")}
+    long = ("sales.parquet", "sales.csv", "lines.csv.gz")
+    forms: dict[str, dict[str, object]] = {name: {"source": name, "past": "price"} for name in long}
     return forms | {"wide.xlsx": {"source": "wide.xlsx", "layout": "wide"}}
 
 

@@ -5,13 +5,15 @@ That forecasts as well as a booster for each quantile, in a fifth of the time.
 
 from functools import lru_cache
 
+from typing import Any
+
 import lightgbm
 import numpy as np
 
 from csrl_duck.models.state import State
 
 _TREES = 200
-_PARAMETERS = {
+_PARAMETERS: dict[str, Any] = {
     "objective": "tweedie",
     "tweedie_variance_power": 1.2,
     "learning_rate": 0.06,

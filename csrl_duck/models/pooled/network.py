@@ -84,7 +84,7 @@ def _start(y: np.ndarray) -> State:
 
 
 def _initial_weights(inputs: int, random: np.random.Generator) -> State:
-    weights = {"skip": np.zeros((inputs, 1), np.float32)}
+    weights: State = {"skip": np.zeros((inputs, 1), np.float32)}
     for layer, (before, after) in enumerate(pairwise((inputs, *_HIDDEN, len(LEVELS) + 1))):
         size = before**-0.5 * (0.1 if layer == len(_HIDDEN) else 1)
         weights[f"weight_{layer}"] = size * random.standard_normal((before, after), np.float32)
