@@ -54,6 +54,8 @@ class Sales(Table):
     """A column that is false when sales were capped by stock."""
     aggregate: dict[str, Rule] = Field(default_factory=dict)
     """How a column's rows in one period combine. By default `known` columns are averaged and `past` ones summed."""
+    sum_rows: bool | None = None
+    """Sum rows that share an item and date, or refuse them. If left out, they are summed with a warning."""
 
     @model_validator(mode="after")
     def _columns_have_one_role(self) -> Self:
