@@ -61,7 +61,7 @@ def _as_job(command: str, request: Request, as_of: date | None, workers: int | N
         if command == "run":
             forecast_and_land(job, as_of, frames=request.frames)
         else:
-            job.land(_STEPS[command](job.work, request.config, request.frames, as_of))
+            job.land(_STEPS[command](job.work, request.config, request.frames, as_of), as_of)
         log_warnings(job.work)
         return collect(job.work, command)
 

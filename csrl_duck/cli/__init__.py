@@ -24,22 +24,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-
-@app.callback()
-def _commands() -> None:
-    pass
-
-
-app.command()(demo)
-app.command()(init)
-app.command()(check)
-app.command()(run)
-app.command()(backtest)
-app.command()(compare)
-app.command()(report)
-app.command()(publish)
-app.command()(sql)
-app.command()(explain)
+for command in (demo, init, check, run, backtest, compare, report, publish, sql, explain):
+    # Left to itself, the list of commands cuts each summary off at the end of the line.
+    app.command(short_help=str(command.__doc__).splitlines()[0])(command)
 
 
 def main() -> None:
@@ -48,3 +35,7 @@ def main() -> None:
     except CsrlError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except RuntimeError as error:
+        if "no locator available" not in str(error):  # Numba's words, on import, when it can write its cache nowhere.
+            raise
+        sys.exit("error: there is nowhere to keep compiled code. Set NUMBA_CACHE_DIR to a folder that you can write.")

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -35,6 +36,12 @@ def show_progress(style: LogStyle = LogStyle.auto) -> Iterator[Progress]:
         except CsrlError as error:
             log.write("error", str(error), exit_code=error.exit_code)
             raise typer.Exit(error.exit_code) from None
+        except KeyboardInterrupt:
+            log.write("error", "Stopped by a signal.", exit_code=130)
+            raise
+        except Exception:
+            log.write("error", traceback.format_exc(), exit_code=1)
+            raise typer.Exit(1) from None
     elif style is LogStyle.auto and sys.stderr.isatty():
         bars = _Bars()
         with bars.display:

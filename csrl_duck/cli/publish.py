@@ -10,7 +10,4 @@ def publish(config_file: ConfigFile = DEFAULT_CONFIG, settings: Settings = None,
     from csrl_duck.pipeline.job import republish
 
     with show_progress(log) as progress:
-        config = load_config(config_file, settings or ())
-        republish(config, progress)
-    for name, target in config.publish.targets.items():
-        print(f"Published {name}: {target}")
+        republish(load_config(config_file, settings or ()), progress)

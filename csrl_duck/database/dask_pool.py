@@ -100,7 +100,8 @@ class DaskPool:
             workers = self._client.run(installed_versions)
         except ImportError as error:
             raise CsrlError(
-                f"{self._name}: a worker lacks a package: {error}. Install csrl-duck[dask] there."
+                f"{self._name}: a worker lacks a package: {error}. "
+                "In csrl-duck's checkout there, run: pip install '.[dask]'"
             ) from None
         for worker, versions in workers.items():
             _require_same(installed_versions(), versions, f"worker {worker}")
@@ -111,8 +112,11 @@ class DaskPool:
             yield
         except KilledWorker:
             raise CsrlError(f"{self._name}: workers kept dying on one batch. Give them more memory.") from None
-        except (OSError, CancelledError) as error:
-            raise CsrlError(f"{self._name} was lost: {error}\nNo results were stored. Run again.") from None
+        except Exception as error:
+            # A client that has given up reconnecting closes itself, and then fails with errors of any kind.
+            if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
+            raise CsrlError(f"{self._name} was lost, so no results were stored. Run again.") from error
 
 
 @cache

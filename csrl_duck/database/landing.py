@@ -64,7 +64,7 @@ def _check(work: Workspace) -> int:
     version, kind = stored_format(work, "warehouse")
     if kind == "snapshot":
         raise InputError("database: it is a published snapshot, which runs replace. Name the warehouse instead.")
-    refuse_clashes(work, "warehouse")
+    refuse_clashes(work, "warehouse", has_results=version > 0)
     return version
 
 

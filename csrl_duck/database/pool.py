@@ -41,5 +41,5 @@ def open_pool(workers: int, scheduler: str | None, cancelled: threading.Event) -
     try:
         from csrl_duck.database.dask_pool import DaskPool
     except ModuleNotFoundError:
-        raise InputError("scheduler: Dask is not installed. Install it with: pip install 'csrl-duck[dask]'") from None
+        raise InputError("scheduler: Dask is missing. In csrl-duck's checkout, run: pip install '.[dask]'") from None
     return DaskPool(scheduler, cancelled)

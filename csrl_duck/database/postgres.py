@@ -20,13 +20,14 @@ def connect(url: str) -> Iterator["Connection"]:
     try:
         from adbc_driver_postgresql import dbapi
     except ImportError:
-        raise InputError("PostgreSQL needs a driver: pip install 'csrl-duck[postgres]'.") from None
+        raise InputError("PostgreSQL needs a driver. In csrl-duck's checkout, run: pip install '.[postgres]'") from None
     # Without a limit, a server that never answers would hang a scheduled job.
     limit = "" if "connect_timeout=" in url else f"{'&' if '?' in url else '?'}connect_timeout={_CONNECT_SECONDS}"
     try:
         connection = dbapi.connect(url + limit)
     except dbapi.Error as error:
-        raise CsrlError(f"Cannot connect to {url}: {reason(error)} A password is taken from PGPASSWORD.") from None
+        cure = " The password is taken from PGPASSWORD or ~/.pgpass." if "password" in str(error) else ""
+        raise CsrlError(f"Cannot connect to {url}: {reason(error)}{cure}") from None
     with connection:
         yield connection
 

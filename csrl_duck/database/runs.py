@@ -91,6 +91,11 @@ class Run:
         )
 
     @property
+    def carries_over(self) -> bool:
+        """Its cost of a unit too many is for each period, as in `Panel`."""
+        return json.loads(self.config)["costs"]["holding"] is not None
+
+    @property
     def keys(self) -> list[Field]:
         return [Field(name, name, type_) for name, type_ in zip(self.key_names, self.key_types, strict=True)]
 

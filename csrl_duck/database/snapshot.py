@@ -1,6 +1,7 @@
 """Database files that csrl makes whole and swaps in: the published snapshot, and a copy of the work tables."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
@@ -10,7 +11,7 @@ from csrl_duck.database.catalog import per_run_tables
 from csrl_duck.database.migrations import STORE, migrate, objects, stored_columns, stored_format
 from csrl_duck.database.templates import identifier, text
 from csrl_duck.database.views import define_views, own_views
-from csrl_duck.database.warehouse import attached, new_database, transaction
+from csrl_duck.database.warehouse import attached, detaching, new_database, transaction
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 
@@ -44,13 +45,10 @@ def is_snapshot(work: Workspace, path: Path) -> bool:
 
 def _holds_only_results(work: Workspace, path: Path) -> bool:
     work.db.execute(f"attach {text(str(path))} as existing (type duckdb, read_only)")
-    try:
+    with detaching(work, "existing"), suppress(InputError):
         others = objects(work, "existing").keys() - own_views(work, "existing")
         return stored_format(work, "existing")[1] == "snapshot" and all(schema == STORE for schema, _ in others)
-    except InputError:
-        return False
-    finally:
-        work.db.execute("detach existing")
+    return False
 
 
 def keep_work_tables(work: Workspace, path: Path) -> None:

@@ -1,6 +1,7 @@
 """The views and macros that users read, written over the stored rows."""
 
 import hashlib
+import re
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -27,9 +28,14 @@ def own_views(work: Workspace, alias: str) -> set[tuple[str, str]]:
     return {name for name in recorded if found.get(name) == "view"}
 
 
-def refuse_clashes(work: Workspace, alias: str) -> None:
-    """The user may keep tables in csrl's schemas, but not under the names that the results need."""
+def refuse_clashes(work: Workspace, alias: str, has_results: bool) -> None:
+    """The user may keep tables and macros in csrl's schemas, but not under the names that the results need."""
     clashes = _wanted(with_history=True) & (objects(work, alias).keys() - own_views(work, alias))
+    needed = {name for names in _stored_macros().values() for name in names}
+    # Each of csrl's macros has a comment, which goes when someone replaces the macro.
+    for name, has_comment in work.rows("landing/macros", alias=alias):
+        if name in needed and not (has_results and has_comment):
+            clashes.add((_LATEST, name))
     if clashes:
         names = ", ".join(".".join(name) for name in sorted(clashes))
         raise InputError(
@@ -48,7 +54,8 @@ def define_views(work: Workspace, alias: str, with_history: bool) -> None:
         statements.append(_render(_HISTORY, "history", tables))
     shown = current(runs, "run") or runs[0]
     names = [key.name for key in _keys(work, [shown])]
-    macros = [render(template, keys=names, loss=shown.loss, shape=shown) for template in _stored_templates()]
+    context = {"keys": names, "loss": shown.loss, "shape": shown, "losses": get_args(Loss)}
+    macros = [render(template, **context) for template in _stored_macros()]
 
     digest = hashlib.sha256("".join(statements).encode()).hexdigest()
     wanted = _wanted(with_history)
@@ -98,7 +105,11 @@ def _keys(work: Workspace, runs: list[Run]) -> tuple[Key, ...]:
     return tuple(public_keys([replace(key, column=f"key_{number}") for number, key in enumerate(newest.values())]))
 
 
-def _stored_templates() -> list[str]:
-    folder = files("csrl_duck.sql") / "stored"
-    names = [file.name for file in folder.iterdir()] if folder.is_dir() else []
-    return sorted(f"stored/{name.removesuffix('.sql')}" for name in names if not name.startswith("_"))
+@cache
+def _stored_macros() -> dict[str, list[str]]:
+    """The templates of sql/stored/ that define macros, each with their names."""
+    return {
+        f"stored/{file.name.removesuffix('.sql')}": names
+        for file in sorted((files("csrl_duck.sql") / "stored").iterdir(), key=lambda file: file.name)
+        if (names := re.findall(r"comment on macro (?:table )?csrl\.(\w+)", file.read_text(encoding="utf-8")))
+    }

@@ -28,12 +28,19 @@ def attached(work: Workspace, config: Config, read_only: bool) -> Iterator[None]
             raise InputError(f"database: {path} does not exist. Check the path; `csrl run` creates it for results.")
         create_database(work, path.resolve())
     attach(work, path, read_only, config.job.wait_seconds)
+    with detaching(work, "warehouse"):
+        yield
+
+
+@contextmanager
+def detaching(work: Workspace, alias: str) -> Iterator[None]:
+    """Lets go of an attached database when the block ends."""
     try:
         yield
     finally:
         # After a fatal error, such as a full disk, DuckDB refuses even this.
         with suppress(duckdb.FatalException):
-            work.db.execute("detach warehouse")
+            work.db.execute(f"detach {identifier(alias)}")
 
 
 @contextmanager
@@ -63,12 +70,9 @@ def new_database(work: Workspace, path: Path, alias: str) -> Iterator[None]:
     name = identifier(alias)
     try:
         work.db.execute(f"attach {text(str(partial))} as {name} (type duckdb, storage_version '{_STORAGE_VERSION}')")
-        try:
+        with detaching(work, alias):
             yield
             work.db.execute(f"checkpoint {name}")
-        finally:
-            with suppress(duckdb.FatalException):
-                work.db.execute(f"detach {name}")
         # A log left beside the old file would be replayed into the new one.
         path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
         partial.replace(path)
@@ -88,8 +92,7 @@ def create_database(work: Workspace, path: Path) -> None:
 def attach(work: Workspace, path: Path, read_only: bool, wait_seconds: float, alias: str = "warehouse") -> None:
     # With no storage version named, a file keeps the format that it has.
     statement = f"attach {text(str(path))} as {identifier(alias)} (type duckdb, read_only {read_only})"
-    deadline = time.monotonic() + wait_seconds
-    told = False
+    deadline = None
     while True:
         try:
             work.db.execute(statement)
@@ -99,14 +102,14 @@ def attach(work: Workspace, path: Path, read_only: bool, wait_seconds: float, al
                 raise BusyError(f"{path} is open in this process. Close that connection and try again.") from None
             if not any(sign in str(error) for sign in _BUSY):
                 raise InputError(f"database: {path} cannot be opened as a DuckDB database: {error}") from None
+            if deadline is None:
+                work.progress.warn(f"{path} is held by another program; waiting up to {wait_seconds:g} s.")
+                deadline = time.monotonic() + wait_seconds
             if time.monotonic() >= deadline:
                 raise BusyError(
                     f"{path} is still held by another program after {wait_seconds:g} s. Close it there and try again, "
                     "or raise job.wait_seconds. Point BI tools at a [publish] snapshot, which never blocks a run.\n"
                     f"DuckDB said: {error}"
                 ) from None
-        if not told:
-            work.progress.warn(f"{path} is held by another program; waiting up to {wait_seconds:g} s.")
-            told = True
         if work.cancelled.wait(_RETRY_SECONDS):
             raise KeyboardInterrupt

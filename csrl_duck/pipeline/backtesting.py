@@ -49,7 +49,7 @@ def run_backtest(
     """Backtests, and stores the costs. The saving against the recent-quantile rule comes first."""
     with open_job("backtest", config, workers, progress) as job:
         panel, savings = backtest_savings(job.work, config, as_of, frames)
-        job.land(panel)
+        job.land(panel, as_of)
         return savings
 
 

@@ -57,7 +57,7 @@ def run_compare(
     with open_job("compare", config, workers, progress) as job:
         work = job.work
         panel = compare(work, config, read_inputs(work, config), as_of)
-        job.land(panel)
+        job.land(panel, as_of)
         work.create("compare/size_bands")
         tables = ("comparison", "size_bands", "comparison_tests")
         return Comparison(panel, *(work.db.table(name).to_arrow_table() for name in tables))

@@ -11,11 +11,6 @@ from csrl_duck.errors import InputError
 from csrl_duck.panel import Frequency
 
 
-def is_backfill(run: Run, previous: Run | None, as_of: date | None) -> bool:
-    """Whether the origin is earlier than the current one because the user asked, not because sales are missing."""
-    return bool(as_of and run.origin and previous and previous.origin and run.origin < previous.origin)
-
-
 def check(work: Workspace, limits: Guards, run: Run, previous: Run | None, today: date, force: bool) -> None:
     """Raises for every guard that trips; or, if forced, notes them in `checks`."""
     # Other keys or another frequency give counts and dates that cannot be compared.

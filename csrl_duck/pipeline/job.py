@@ -40,12 +40,24 @@ class Job:
     """The runs recorded before this one, the newest first."""
     landed: bool = False
 
-    def land(self, panel: Panel, displace: bool = True) -> Run:
-        """Stores the work tables that this command fills. Unless they `displace` the current ones, only as history."""
+    @property
+    def previous(self) -> Run | None:
+        """The run of this command that schema `csrl` showed when the job began."""
+        return current(self.earlier, self.run.command)
+
+    def is_backfill(self, panel: Panel, as_of: date | None) -> bool:
+        """Whether the origin is before the current one because the user asked, not because sales are missing."""
+        return bool(as_of and self.previous and self.previous.origin and panel.origin < self.previous.origin)
+
+    def land(self, panel: Panel, as_of: date | None = None) -> Run:
+        """Stores the work tables that this command fills; those of a backfill only as history."""
         self.work.progress.step("Storing results")
-        live = displace and self.run.command == "run"
-        run = replace(self.run.with_input(self.work, panel), is_current=displace, is_live=live)
+        shown = not self.is_backfill(panel, as_of)
+        live = shown and self.run.command == "run"
+        run = replace(self.run.with_input(self.work, panel), is_current=shown, is_live=live)
         self.run, self.landed = landing.land(self.work, self.config, panel, run), True
+        if not shown and self.run.command != "run":  # The summary of `run` says so itself.
+            self.work.progress.warn(f"Schema csrl shows a later {run.command}, so this one is only in csrl_history.")
         return self.run
 
 
@@ -82,18 +94,17 @@ def forecast_and_land(
     force: bool = False,
     frames: Mapping[str, pa.Table] | None = None,
 ) -> Outcome:
-    work, config, previous = job.work, job.config, current(job.earlier, "run")
+    work, config, previous = job.work, job.config, job.previous
     panel = stage_for_orders(work, config, read_inputs(work, config, frames), as_of, frames)
     job.run = job.run.with_input(work, panel)
-    backfill = guards.is_backfill(job.run, previous, as_of)
-    if not backfill:
+    if not job.is_backfill(panel, as_of):
         guards.check(work, config.guards, job.run, previous, as_of or date.today(), force)
     if refresh:
         load_stored_models(work, config, job.run, previous)
     forecast(work, config, panel, stored=refresh)
     ordered = build_orders(work, config.stock) if config.stock else None
     [(items, units, warnings)] = work.rows("landing/summary")
-    return Outcome(job.land(panel, displace=not backfill), items, units, warnings, ordered)
+    return Outcome(job.land(panel, as_of), items, units, warnings, ordered)
 
 
 def republish(config: Config, progress: Progress | None = None) -> None:

@@ -26,6 +26,7 @@ def publish(work: Workspace, config: Config, runs: list[Run]) -> None:
     for name, target in config.publish.targets.items():
         try:
             import_module(f"{__name__}.{name}").write(edition, target)
+            work.progress.info(f"Published {name}: {target}")
         except (CsrlError, OSError, duckdb.IOException) as error:
             failures.append(f"publish.{name}: {error}")
     if failures:

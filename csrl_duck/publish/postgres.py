@@ -11,6 +11,8 @@ from csrl_duck.publish.edition import Edition
 # Ends the comment of each table that csrl made; no other table is ever changed.
 _MARK = " (Published by csrl.)"
 _LONGEST_NAME_BYTES = 63
+# Autovacuum gives up its lock on a table only once we have waited for the server's deadlock_timeout, by default 1 s.
+_LEAST_WAIT_SECONDS = 10
 _INTEGERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER")
 # PostgreSQL's name for each type that is sent. The driver does not check that they agree, and would store rubbish.
 _TYPES = {
@@ -36,7 +38,7 @@ def write(edition: Edition, target: str) -> None:
 
 
 def _publish(edition: Edition, cursor: Any, schema: str) -> None:
-    wait = max(1, round(edition.config.job.wait_seconds * 1000))
+    wait = round(1000 * max(edition.config.job.wait_seconds, _LEAST_WAIT_SECONDS))
     _execute(cursor, "postgres_begin", schema=schema, wait_milliseconds=wait)
     cursor.execute(render("publish/postgres_columns", schema=schema))
     present: dict[str, dict[str, str]] = {}

@@ -10,12 +10,13 @@ import duckdb
 import pyarrow as pa
 
 from csrl_duck.config import Config
+from csrl_duck.config.data import fold
 from csrl_duck.config.source import Source
 from csrl_duck.database.templates import identifier, text
-from csrl_duck.database.warehouse import attached
+from csrl_duck.database.warehouse import attached, detaching
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
-from csrl_duck.sources.table import Typed, fold
+from csrl_duck.sources.table import Typed
 
 _TAKEN_NAMES = ("warehouse", "memory", "main", "temp", "system")
 
@@ -83,10 +84,8 @@ def _as_the_user(work: Workspace, config: Config, source: Source) -> Iterator[No
 @contextmanager
 def _empty_database(work: Workspace, name: str) -> Iterator[None]:
     work.db.execute(f"attach ':memory:' as {identifier(name)}")
-    try:
+    with detaching(work, name):
         yield
-    finally:
-        work.db.execute(f"detach {identifier(name)}")
 
 
 def _one_select(query: str) -> str:

@@ -2,6 +2,8 @@
 
 import os
 import signal
+import time
+from contextlib import suppress
 
 import numpy as np
 from threadpoolctl import threadpool_info
@@ -16,6 +18,11 @@ def blas_threads(_):
 
 def fail(_):
     raise InputError("a task's own words")
+
+
+def wait_for(file):
+    while not file.exists():
+        time.sleep(0.05)
 
 
 class Heavy:
@@ -35,12 +42,13 @@ class Heavy:
 
 
 class Fatal:
-    """Does a task's work, but kills the worker with the given process id when it gets there."""
+    """Does a task's work, but kills the first worker to get there, which leaves `marker` behind."""
 
-    def __init__(self, task, victim):
-        self.task, self.victim = task, victim
+    def __init__(self, task, marker):
+        self.task, self.marker = task, marker
 
     def __call__(self, partition):
-        if os.getpid() == self.victim:
-            os.kill(self.victim, signal.SIGKILL)
+        with suppress(FileExistsError):
+            self.marker.touch(exist_ok=False)
+            os.kill(os.getpid(), signal.SIGKILL)
         return self.task(partition)

@@ -48,9 +48,15 @@ def cluster(tmp_path_factory):
         contact = folder / "scheduler.json"
         scheduler = start("scheduler", "--port", "0", "--scheduler-file", contact)
         workers = [start("worker", "--scheduler-file", contact, "--nthreads", "1", "--no-nanny") for _ in range(2)]
-        with Client(scheduler_file=str(contact), timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
+        with Client(scheduler_file=str(contact), timeout=600, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=600)
         yield Cluster(json.loads(contact.read_text())["address"], scheduler, workers)
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """A busy machine may keep the scheduler from answering for longer than a user should wait."""
+    monkeypatch.setattr(dask_pool, "_CONNECT_SECONDS", 120)
 
 
 @pytest.fixture
@@ -101,11 +107,12 @@ def test_a_tasks_error_comes_back_as_it_was(pool):
         pool.map(tasks.fail, [1])
 
 
-def test_a_cancelled_run_stops_waiting(cluster):
-    cancelled = threading.Event()
+def test_a_cancelled_run_stops_waiting(cluster, tmp_path):
+    cancelled, release = threading.Event(), tmp_path / "release"
     with closing(DaskPool(cluster.address, cancelled)) as pool, pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, cancelled.set).start()
-        pool.map(time.sleep, [1])
+        pool.map(tasks.wait_for, [release])
+    release.touch()
 
 
 @pytest.mark.parametrize("command", ["run", "backtest"])
@@ -136,16 +143,21 @@ def test_a_cluster_gives_the_local_results(cluster, local, tmp_path):
     assert results(tmp_path, "--scheduler", cluster.address) == local
 
 
+def test_a_cluster_gives_the_local_comparison(cluster, tmp_path):
+    grid = ("compare", "--set=compare.learners=linear", '--set=compare.methods=["all_features", "icpf"]')
+    here = csrl(write_project(tmp_path, items=2), *grid)
+    assert here.code == 0 and csrl(tmp_path, *grid, "--scheduler", cluster.address).out == here.out
+
+
 def test_so_it_does_when_a_worker_is_killed_mid_run(cluster, local, tmp_path, monkeypatch):
-    victim, survivor = cluster.workers
     real_map = DaskPool.map
 
     def killing(pool, task, partitions):
-        return real_map(pool, tasks.Fatal(task, victim.pid) if len(partitions) > 1 else task, partitions)
+        return real_map(pool, tasks.Fatal(task, tmp_path / "killed") if len(partitions) > 1 else task, partitions)
 
     monkeypatch.setattr(DaskPool, "map", killing)
     assert results(tmp_path, "--scheduler", cluster.address) == local
-    assert victim.poll() == -9 and survivor.poll() is None
+    assert {worker.poll() for worker in cluster.workers} == {-9, None}
 
 
 def test_losing_every_worker_and_then_the_scheduler_is_an_error(cluster, pool, monkeypatch):
@@ -154,7 +166,13 @@ def test_losing_every_worker_and_then_the_scheduler_is_an_error(cluster, pool, m
         worker.kill()
     with pytest.raises(CsrlError, match="has no workers"):
         pool.map(abs, [1])
+    client = pool._client
+    client._timeout = client.rpc.timeout = 0.2
     cluster.scheduler.kill()
     cluster.scheduler.wait()
+    with pytest.raises(CsrlError, match="was lost"):
+        pool.map(abs, [1])
+    while client.status != "closed":  # As when the scheduler goes during a long step of SQL.
+        time.sleep(0.05)
     with pytest.raises(CsrlError, match="was lost"):
         pool.map(abs, [1])

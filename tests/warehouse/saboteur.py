@@ -1,7 +1,7 @@
 """Runs `csrl run` in forks of one warm process, and harms each at the moment that a line of input names.
 
-A moment is a phase and a share of its events (SQL statements, and files opened or renamed), then a short delay
-so that signals also arrive inside statements. Each reply is the fork's exit code.
+A moment is a phase and a share of its events (SQL statements, and files opened or renamed). With a delay, the signal
+arrives inside a statement, or anywhere later on a busy machine. Each reply is the fork's exit code.
 """
 
 import json
@@ -10,7 +10,6 @@ import os
 import resource
 import sys
 import threading
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -41,9 +40,13 @@ class Watch(Progress, logging.Handler):
 
 
 def victim(watch, config, phase, share, delay=0, signal=None, file_limit=None):
+    timer = threading.Timer(delay, os.kill, (os.getpid(), signal))
+
     def harm():
-        if signal:
-            threading.Timer(delay, os.kill, (os.getpid(), signal)).start()
+        if delay:
+            timer.start()
+        elif signal:
+            os.kill(os.getpid(), signal)
         else:
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
 
@@ -51,7 +54,8 @@ def victim(watch, config, phase, share, delay=0, signal=None, file_limit=None):
     watch.phase, watch.seen = "forecasting", Counter()
     try:
         job.run(config, workers=1, progress=watch)
-        time.sleep(1)  # A signal for the very last event may still be on its way.
+        if delay:  # The signal is still on its way, or this run had fewer events than the first.
+            os.kill(os.getpid(), signal)
     except KeyboardInterrupt:
         return 130
     except CsrlError as error:

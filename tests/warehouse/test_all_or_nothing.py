@@ -5,7 +5,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import duckdb
@@ -13,6 +12,7 @@ import pytest
 
 from csrl_duck.database.lock import sole_job
 from csrl_duck.errors import BusyError, InputError
+from csrl_duck.pipeline import job
 from csrl_duck.progress import Progress
 from tests.warehouse.shop import HORIZON, WHOLE, Shop, whole_run
 
@@ -57,7 +57,8 @@ def test_kills_interrupts_and_a_full_disk_lose_nothing(sabotage):
     draw = random.Random(6)
     counts = {"forecasting": 4, "landing": 9, "publishing": 7}
     kills = [
-        {"phase": phase, "share": (n + draw.random()) / count, "delay": draw.random() / 100, "signal": signal.SIGKILL}
+        # The first of each phase has no delay, so it is sure to come in that phase.
+        {"phase": phase, "share": (n + draw.random()) / count, "delay": n and draw.random() / 100}
         for phase, count in counts.items()
         for n in range(count)
     ]
@@ -66,7 +67,7 @@ def test_kills_interrupts_and_a_full_disk_lose_nothing(sabotage):
     for last, moment in enumerate(kills, 32):
         before, run_before = shop.rows(HISTORY), whole_run(shop.rows(WHOLE))
         shop.sell(last)
-        assert harm(**moment) == -signal.SIGKILL
+        assert harm(**moment, signal=signal.SIGKILL) == -signal.SIGKILL
         run, after = whole_run(shop.rows(WHOLE)), shop.rows(HISTORY)
         assert after[: len(before)] == before
         assert len(after) - len(before) == (0 if run == run_before else 3 * HORIZON)
@@ -111,5 +112,9 @@ def test_a_busy_database_is_waited_for(shop, holder):
     reader = holder(shop.database, read_only=True)
     with pytest.raises(BusyError, match=r"job\.wait_seconds"):
         shop.night(31)
-    threading.Timer(1.5, reader.stdin.close).start()
-    assert shop.night(31, job__wait_seconds=60).run_id == 2
+
+    class LetsGoWhenTold(Progress):
+        def warn(self, message):
+            reader.stdin.close()
+
+    assert job.run(shop.config(job__wait_seconds=600), workers=1, progress=LetsGoWhenTold()).run.run_id == 2

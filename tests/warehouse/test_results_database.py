@@ -1,4 +1,5 @@
 import math
+import shutil
 from dataclasses import replace
 
 import duckdb
@@ -9,9 +10,8 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.levels import LEVELS
 from csrl_duck.panel import Field
-from csrl_duck.pipeline.backtesting import backtest
+from csrl_duck.pipeline.backtesting import run_backtest
 from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.job import open_job
 from csrl_duck.pipeline.staging import read_inputs, stage
 from tests.warehouse.shop import WHOLE, Shop, day, units, whole_run
 
@@ -23,9 +23,7 @@ def used(tmp_path_factory):
     shop.corrections = {(2, n): {"units": units(2, n) + 0.25} for n in range(43)}
     shop.night(40)
     shop.night(42)
-    config = shop.config(backtest__origins=2)
-    with open_job("backtest", config, 1) as job:
-        job.land(backtest(job.work, config, read_inputs(job.work, config)))
+    run_backtest(shop.config(backtest__origins=2), workers=1)
     return shop
 
 
@@ -33,6 +31,15 @@ def test_a_backtest_does_not_displace_forecasts_or_live_costs(used):
     assert whole_run(used.rows(WHOLE)) == 2
     costs = used.rows("select kind, run_id, count(*) from csrl.costs group by all order by all")
     assert costs == [("backtest", 3, 18), ("live", 1, 6)]
+
+
+def test_a_backtest_as_of_an_earlier_date_is_history_only(used, new_shop):
+    shutil.copy(used.database, new_shop.database)
+    new_shop.sell(42)
+    run_backtest(new_shop.config(backtest__origins=1), as_of=day(35), workers=1)
+    tested = "select run_id, max(date) from {}.costs where kind = 'backtest' group by all order by all"
+    assert new_shop.rows(tested.format("csrl")) == [(3, day(42))]
+    assert new_shop.rows(tested.format("csrl_history")) == [(3, day(42)), (4, day(35))]
 
 
 def test_the_snapshot_reads_like_the_warehouse(used):
@@ -159,6 +166,19 @@ def test_the_users_tables_in_schema_csrl_are_never_replaced(new_shop):
     new_shop.night(31)
     assert whole_run(new_shop.rows(WHOLE)) == 2
     assert new_shop.rows("from csrl.notes, csrl.my_totals") == [(1, 2)]
+
+
+def test_nor_are_the_users_macros(shop):
+    shop.execute("create macro csrl.mine() as 1; create or replace macro csrl.best_quantity() as 2")
+    with pytest.raises(InputError, match=r"has csrl\.best_quantity, which csrl did not make"):
+        shop.night(31)
+    assert shop.rows("select csrl.mine(), csrl.best_quantity()") == [(1, 2)]
+
+    shop.database.unlink()
+    shop.execute("create schema csrl; create macro csrl.What_If() as table select 3")
+    shop.execute("comment on macro table csrl.what_if is 'Mine.'")
+    with pytest.raises(InputError, match=r"has csrl\.what_if, which"):
+        shop.night(31)
 
 
 def test_formats_migrate_forwards_and_a_newer_one_is_refused(shop, monkeypatch):

@@ -7,10 +7,13 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
+import pytest
 from typer.testing import CliRunner
 
 from csrl_duck.cli import app
+from csrl_duck.pipeline import job
 
 
 def csrl(command, shop, *options):
@@ -30,15 +33,22 @@ def test_run_prints_a_summary_logs_lines_and_keeps_its_work(new_shop):
 
     assert "is taken" in str(csrl("run", new_shop, "--keep-work", new_shop.database).exception)
     assert "no target" in str(csrl("publish", new_shop).exception)
-    assert csrl("publish", new_shop, "--set", "publish.snapshot=bi.duckdb").stdout == "Published snapshot: bi.duckdb\n"
+    assert "Published snapshot: bi.duckdb" in csrl("publish", new_shop, "--set", "publish.snapshot=bi.duckdb").stderr
 
 
 def test_json_logs_include_the_error_and_its_exit_code(new_shop, holder):
     holder(new_shop.database, read_only=False)
     new_shop.sell(30)
-    done = csrl("run", new_shop, "--log", "json", "--set", "job.wait_seconds=0.1")
+    done = csrl("run", new_shop, "--log", "json")
     assert (done.exit_code, done.stdout) == (75, "")
     assert [json.loads(line)["level"] for line in done.stderr.splitlines()] == ["warning", "error"]
+
+
+@pytest.mark.parametrize(("failure", "code"), [(KeyboardInterrupt, 130), (ZeroDivisionError, 1)])
+def test_json_logs_stay_json_when_a_run_is_stopped_or_crashes(new_shop, monkeypatch, failure, code):
+    monkeypatch.setattr(job, "run", Mock(side_effect=failure))
+    done = csrl("run", new_shop, "--log", "json")
+    assert (done.exit_code, json.loads(done.stderr)["exit_code"]) == (code, code)
 
 
 def test_a_terminal_gets_bars_and_users_text_is_not_markup():

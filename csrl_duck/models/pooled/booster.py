@@ -4,7 +4,6 @@ That forecasts as well as a booster for each quantile, in a fifth of the time.
 """
 
 from functools import lru_cache
-
 from typing import Any
 
 import lightgbm
@@ -12,14 +11,14 @@ import numpy as np
 
 from csrl_duck.models.state import State
 
-_TREES = 200
+_TREES = 120
 _PARAMETERS: dict[str, Any] = {
     "objective": "tweedie",
     "tweedie_variance_power": 1.2,
-    "learning_rate": 0.06,
+    "learning_rate": 0.1,
     "extra_trees": True,
     "num_leaves": 31,
-    "feature_fraction": 0.3,
+    "feature_fraction": 0.2,
     "min_data_in_leaf": 100,
     "max_bin": 63,
     "num_threads": 1,
