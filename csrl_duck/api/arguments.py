@@ -25,6 +25,7 @@ CONFIG_KEYS = {
     "known_cols": "sales.known",
     "past_cols": "sales.past",
     "available_col": "sales.available",
+    "sum_rows": "sales.sum_rows",
     "items": "items.source",
     "attribute_cols": "items.attributes",
     "frequency": "forecast.frequency",
@@ -75,12 +76,18 @@ def _drop_replaced(values: dict[str, Any], given: Mapping[str, Any]) -> None:
             values["costs"].pop(term, None)
 
 
-def require_basics(values: Mapping[str, Any]) -> None:
-    """Names the arguments that no call can do without."""
+def complete(values: dict[str, Any]) -> None:
+    """For a call with no config: names the arguments that it cannot do without, and fills in its own default."""
+    # A forgotten key merges series, and the caller of a function may never see a warning.
+    values["sales"].setdefault("sum_rows", False)
     places = {name: CONFIG_KEYS[name].split(".") for name in _REQUIRED}
     problems = [f"{name} is required." for name, (section, key) in places.items() if key not in values[section]]
     if "costs" not in values:
         problems.append("Costs are required: give over_cost and under_cost, or service_level, or a table as costs.")
+    elif values["costs"].keys() in ({"over"}, {"under"}):
+        problems.append("Give both over_cost and under_cost.")
+    elif "service_level" in values["costs"] and values["costs"].keys() & {"over", "under"}:
+        problems.append("Give over_cost and under_cost, or service_level, not both.")
     if problems:
         raise InputError(*problems)
 
@@ -112,4 +119,5 @@ def naming_arguments() -> Iterator[None]:
 
 def in_argument_names(message: str) -> str:
     message = message.replace("`over` and `under`", "`over_cost` and `under_cost`")
+    message = message.replace("--as-of", "as_of").removeprefix("config: ")
     return re.sub(r"(?<![\w'.])[a-z]+\.\w+", lambda found: _NAMES.get(found[0], found[0]), message)

@@ -5,8 +5,10 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from shutil import rmtree
 from types import FrameType
 from typing import Any, TypeVar
+from weakref import WeakSet, finalize
 
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.progress import Progress
@@ -15,6 +17,7 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.1
 _under_way: set[threading.Event] = set()
+_users: WeakSet[object] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,23 @@ class _Relay:
         self.previous(number, frame)
 
 
-def relay_ctrl_c() -> None:
-    """Python tells only the main thread of a signal, and DuckDB then waits for a UDF on any other to finish."""
+def relay_ctrl_c(user: object) -> None:
+    """Relays the signal for as long as `user`, or any other, lives.
+
+    Python tells only the main thread of a signal, and DuckDB then waits for a UDF on any other to finish.
+    """
+    if user not in _users:
+        _users.add(user)
+        finalize(user, _stop_relaying)
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is threading.main_thread() and callable(handler) and not isinstance(handler, _Relay):
         signal.signal(signal.SIGINT, _Relay(handler))
+
+
+def _stop_relaying() -> None:
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is threading.main_thread() and isinstance(handler, _Relay) and not list(_users):
+        signal.signal(signal.SIGINT, handler.previous)
 
 
 def in_workspace(
@@ -54,6 +69,9 @@ def in_workspace(
             if stop.is_set():
                 raise KeyboardInterrupt
         return outcome.result()
+    except KeyboardInterrupt:
+        rmtree(work.folder.name, ignore_errors=True)  # The program may end before the task's thread does.
+        raise
     finally:
         _under_way.discard(stop)
         if not work.cancelled.is_set():

@@ -21,6 +21,7 @@ class Options(TypedDict, total=False):
     known_cols: str | Sequence[str]
     past_cols: str | Sequence[str]
     available_col: str
+    sum_rows: bool
     items: Source
     attribute_cols: str | Sequence[str]
     frequency: Frequency

@@ -57,7 +57,6 @@ _numbers = count(1)
 
 def register(connection: duckdb.DuckDBPyConnection) -> None:
     """Adds `csrl_forecast` and the other SQL functions to this connection. Nothing is written to its database."""
-    relay_ctrl_c()
     if connection not in _prefixes:
         prefix = f"_csrl_{next(_numbers)}"
         for name, function in FUNCTIONS.items():
@@ -75,7 +74,7 @@ def _add_udfs(connection: duckdb.DuckDBPyConnection, name: str, function: TableF
 
     # These have no annotations, which DuckDB would read as SQL types.
     def select(request):  # type: ignore[no-untyped-def]
-        relay_ctrl_c()  # Notebooks reset the handler before each cell.
+        relay_ctrl_c(answer)  # Notebooks reset the handler before each cell.
         given, first = _given(request), function.parameters[0]
         if first not in given:  # This must bind, since DuckDB 1.5 tries a new macro with every argument NULL.
             return {"value": f"select error({text(f'{first} must name a table, and is NULL.')})", "problem": None}
@@ -95,6 +94,7 @@ def _add_udfs(connection: duckdb.DuckDBPyConnection, name: str, function: TableF
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": True}
     connection.create_function(f"{name}_select", select, [connection.sqltype("varchar")], selected)
     connection.create_function(f"{name}_answer", answer, None, answered, **options)
+    relay_ctrl_c(answer)  # The connection lets go of its UDFs when it closes.
 
 
 def _given(request: str) -> dict[str, Any]:

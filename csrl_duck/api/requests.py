@@ -38,7 +38,7 @@ def read_request(source: Source | Mapping[str, Any], settings: Mapping[str, Any]
     written = read_config(file) if file else source if isinstance(source, Mapping) else {"sales": {"source": source}}
     values = arguments.config_values(_merged(written, settings), named)
     if not file and not isinstance(source, Mapping):
-        arguments.require_basics(values)
+        arguments.complete(values)
     frames = {}
     for name, section in arguments.source_sections(values):
         match section.get("source"):

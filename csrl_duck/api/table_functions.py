@@ -49,7 +49,7 @@ class PipelineFunction:
         names = [Field(name, f"key_{number}") for number, name in enumerate(sales.item)]
         used = [*sales.item, sales.date, sales.demand, *sales.known, *sales.past, *filter(None, [sales.available])]
         # Side tables go whole, since their other columns tell whether they have a key under another name.
-        wanted = {} if sales.source in sources[1:] else {sales.source: [name.strip() for name in used]}
+        wanted = {} if sales.source in sources[1:] else {sales.source: used}
         return render(
             "functions/pipeline",
             call=call,
@@ -79,13 +79,17 @@ class PipelineFunction:
         values = arguments.config_values(given.get("settings", {}), named)
         if not self.needs_costs:
             values.setdefault("costs", {"service_level": 0.5})
-        arguments.require_basics(values)
+        if self.table_name == "checks":  # It reports what the others refuse.
+            values["sales"].setdefault("sum_rows", None)
+        arguments.complete(values)
         with arguments.naming_arguments():
             config = parse_config(values)
         sections = sorted(arguments.source_sections(values), key=lambda pair: pair[0] != "sales")
         for name, section in sections:
             if section.get("query") or section.get("postgres") or section.get("layout") == "wide":
                 raise InputError(f"settings: {name} must be a table with one row a period. Prepare it in a CTE.")
+            if str(section.get("source")).lower().endswith((".xlsx", ".xlsm", ".xls", ".ods")):
+                raise InputError(f"{name}: a function cannot read a workbook. Save it as CSV, or use `csrl init`.")
         if self.table_name == "selected_features" and not config.model.fits_items:
             raise InputError(f"method: {config.model.method!r} selects no features. Use 'anchored' or 'icpf'.")
         return config, arguments.origin(given.get("as_of")), [s["source"] for _, s in sections if s.get("source")]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Settings, Workers
+from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Scheduler, Settings, Workers, with_scheduler
 from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
@@ -15,13 +15,14 @@ def compare(
     settings: Settings = None,
     as_of: AsOf = None,
     workers: Workers = None,
+    scheduler: Scheduler = None,
     log: Log = LogStyle.auto,
 ) -> None:
     """Repeat the paper's experiment on your data: feature sets, learners and losses, with paired t-tests."""
     from csrl_duck.config import load_config
     from csrl_duck.pipeline.comparing import run_compare
 
-    config = load_config(config_file, settings or ())
+    config = load_config(config_file, with_scheduler(settings, scheduler))
     with show_progress(log) as progress:
         comparison = run_compare(config, as_of.date() if as_of else None, workers, progress)
     parts = (_heading(comparison, config), _costs(comparison), _sizes(comparison), _tests(comparison))

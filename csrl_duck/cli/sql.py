@@ -1,5 +1,6 @@
 """`csrl sql`."""
 
+import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -30,13 +31,21 @@ def sql(
     settings: Settings = None,
 ) -> None:
     """Run SQL with csrl's functions loaded: a statement, a script, standard input or a prompt."""
-    from csrl_duck.database.workspace import Workspace
-    from csrl_duck.shell.session import Session
-
     statements = list(arguments or ())
     named = Path(statements.pop(0)) if statements and _is_config(statements[0]) else None
     script = _script(statements, file)
     path, wait_seconds = _database(named, database, settings or [])
+    try:
+        _run(script, path, wait_seconds, output_format)
+    except KeyboardInterrupt:
+        # Everything is closed by now, but Python would wait for a model's kernel to finish on its thread.
+        os._exit(130)
+
+
+def _run(script: str | None, path: Path | None, wait_seconds: float, output_format: Format) -> None:
+    from csrl_duck.database.workspace import Workspace
+    from csrl_duck.shell.session import Session
+
     with show_progress(LogStyle.plain) as progress, Workspace(progress=progress) as work:
         if path and not path.exists():
             progress.warn(f"{path} does not exist yet. `csrl run`, or a statement that writes, creates it.")

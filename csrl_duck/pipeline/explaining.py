@@ -15,7 +15,8 @@ from csrl_duck.database.landing import land
 from csrl_duck.database.runs import Run
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.orders import build_orders, stage_for_orders
+from csrl_duck.pipeline.staging import read_inputs
 
 _ITEMS = 10
 
@@ -64,14 +65,18 @@ def step_sql(config: Config, written: str, as_of: date | None = None) -> str:
 def _rehearse(config: Config, as_of: date | None, wanted: str | None) -> dict[str, str]:
     with _Rehearsal(wanted) as work, suppress(_Found):
         inputs = read_inputs(work, config)
-        panel = stage(work, config, inputs, as_of)
+        panel = stage_for_orders(work, config, inputs, as_of)
         # The models' libraries are slow to load, and a staging step has been found by now.
-        from csrl_duck.pipeline import backtesting, forecasting
+        from csrl_duck.pipeline import backtesting, comparing, forecasting
 
         if wanted and wanted.startswith("backtest/"):
-            backtesting.backtest(work, config, inputs, as_of)
+            backtesting.backtest_savings(work, config, as_of, None)
+        elif wanted and wanted.startswith("compare/"):
+            comparing.compare(work, config, inputs, as_of)
         else:
             forecasting.forecast(work, config, panel)
+            if config.stock:
+                build_orders(work, config.stock)
             scratch = config.model_copy(update={"database": str(Path(work.folder.name) / "rehearsal.duckdb")})
             run = replace(Run.begin("run", config).with_input(work, panel), is_current=True, is_live=True)
             land(work, scratch, panel, run)

@@ -9,6 +9,11 @@
     {% endif %}
 {%- endmacro %}
 
+{# Just the letters and digits of a name, so that no column that the pipeline would match is left behind. #}
+{% macro letters(name) -%}
+    regexp_replace(lower({{ name }}), '[^a-z0-9]', '', 'g')
+{%- endmacro %}
+
 {# The user's columns, each with a comma after it. #}
 {% macro listed(names) -%}
     {% for name in names %}{{ name | identifier }}, {% endfor %}

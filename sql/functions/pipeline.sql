@@ -10,8 +10,8 @@ with _csrl_answer as materialized (
                 from (
                     {% if source in wanted %}
                     -- A name that matches nothing is reported by the pipeline, with the nearest in the header.
-                    select columns(lambda name: lower(trim(name)) in (
-                        {% for name in wanted[source] %}lower({{ name | text }}), {% endfor %}'_csrl_row'
+                    select columns(lambda name: {{ macros.letters("name" | sql) }} in (
+                        {% for name in wanted[source] %}{{ macros.letters(name | text) }}, {% endfor %}'csrlrow'
                     ))
                     {% endif %}
                     from (select *, true as _csrl_row from {{ macros.rows_of(source) }})

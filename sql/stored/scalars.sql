@@ -1,5 +1,4 @@
 -- Macros on one row of csrl.distributions or csrl.total_distributions, under the current run's loss.
-{% import "macros/cost.sql" as cost %}
 {% import "macros/distribution.sql" as distribution %}
 {% macro with_costs(name) -%}
     case when over_cost <= 0 or under_cost <= 0 then error('{{ name | sql }}: costs must be above 0.') else {{ caller() }} end
@@ -21,10 +20,3 @@ create or replace macro csrl.expected_cost(quantiles, whole, quantity, over_cost
     {{ distribution.expected_cost("quantiles", "whole", "quantity", "over_cost", "under_cost", shape.score, shape) }}
 {% endcall %};
 comment on macro csrl.expected_cost is 'The expected cost of overstock and shortage at any quantity.';
-
-create or replace macro csrl.actual_cost(quantity, actual, over_cost, under_cost) as
-{% call with_costs("actual_cost") %}
-    {{ cost.overstock("quantity", "actual", "over_cost", shape.score, shape) }}
-    + {{ cost.shortage("quantity", "actual", "under_cost", shape.score, shape) }}
-{% endcall %};
-comment on macro csrl.actual_cost is 'What a quantity cost once demand was known, as csrl.costs charges it.';

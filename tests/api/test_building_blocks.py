@@ -73,7 +73,8 @@ def test_a_group_without_a_model_keeps_its_rows(db):
         (f"csrl_fit('seen', {FIT}, under_cost := 'n')", "under_cost must be one number above 0"),
         (f"csrl_fit('seen', {FIT}, under_cost := 0)", "under_cost must be one number above 0"),
         ("csrl_predict('seen', 'junk')", "not made by csrl_fit"),
-        ("(select csrl_cost(1, 2, 1, 1, loss := 'linear'))", "'linear' is unknown. Choose from: llc"),
+        ("(select csrl_cost(1, 2, 1, 1, loss := 'linear'))", "linear is unknown. Choose from: llc"),
+        ("(select csrl_cost(1, 2, 1, -4))", "under_cost must be above 0"),
     ],
 )
 def test_mistakes_are_named(db, call, message):
@@ -89,8 +90,5 @@ def test_the_cost_macros_match_the_cost_in_python(db, loss):
 
 
 def test_the_cost_macros_by_hand(db):
-    query = """
-        select csrl_overstock_cost(7, 4, 2), csrl_shortage_cost(7, 4, 2), csrl_cost(7, null, 1, 4),
-            csrl_service_level(1, 4)
-    """
-    assert db.sql(query).fetchall() == [(6, 0, None, 0.8)]
+    query = "select csrl_overstock_cost(7, 4, 2), csrl_shortage_cost(7, 4, 2), csrl_cost(7, null, 1, 4)"
+    assert db.sql(query).fetchall() == [(6, 0, None)]

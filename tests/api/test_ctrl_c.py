@@ -51,3 +51,17 @@ def test_ctrl_c_stops_a_query_on_any_thread_and_the_connection_lives_on():
             assert (child.stdout.read(), child.wait()) == ("after Frequency inferred\n", 0)
         finally:
             child.kill()
+
+
+def test_the_handler_is_put_back_when_the_last_connection_closes():
+    script = """
+import duckdb, signal, csrl_duck
+signal.signal(signal.SIGINT, print)
+connections = [duckdb.connect(), duckdb.connect()]
+for connection in connections:
+    csrl_duck.register(connection)
+for connection in connections:
+    connection.close()
+    print(signal.getsignal(signal.SIGINT) is print)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["False", "True"]

@@ -103,6 +103,7 @@ def test_compare_returns_the_grid(sales):
         ({"demand_col": "unit"}, "'unit'.*Did you mean 'units'"),
         ({"horizon": 0}, "^horizon = 0"),
         ({"date_col": None}, "date_col is required"),
+        ({"item_col": "sku"}, "share an item and date"),
         ({"items": 3}, "items: this int cannot be read"),
         ({"workers": 0}, "at least 1"),
     ],

@@ -82,6 +82,12 @@ def test_a_csv_file_keeps_keys_apart_that_look_like_one_number(db, tmp_path):
     assert rows(db, query, path) == [("1.1",), ("1.10",)]
 
 
+def test_a_name_matches_a_column_whatever_its_case_and_spacing(db):
+    db.execute('create view spaced as select * rename (units as " Units\nsold") from sales')
+    spaced = FORECAST.replace("'sales'", "'spaced'").replace("'units'", "'units sold'")
+    assert rows(db, f"from {spaced}") == near(rows(db, f"from {FORECAST}"))
+
+
 def test_keys_come_back_with_their_own_values_and_types(db):
     db.execute("""
         create type side as enum ('north', 'south');
@@ -140,13 +146,21 @@ def test_settings_reach_other_tables_and_as_of_moves_the_origin(db):
     assert rows(db, f"select min(date), max(sku) from {call}") == [(date(2024, 3, 2), 9)]
 
 
-def test_a_forgotten_key_and_other_warnings_are_logged(db, caplog):
-    call = f"('sales', item_col := 'sku', {QUICK}, items := 'bread', attribute_cols := 'category')"
+def test_a_forgotten_key_is_refused_unless_the_rows_are_meant_to_add_up(db, caplog):
+    call = f"('sales', item_col := 'sku', {QUICK}"
+    with pytest.raises(duckdb.Error, match=r"400 rows .* items 7, 8\. .* every key in item_col.* set sum_rows"):
+        rows(db, f"from csrl_totals{call})")
+    db.execute("create view summed as select sku, day, sum(units) as units from sales group by all")
+    expected = rows(db, f"from csrl_totals{call.replace('sales', 'summed')})")
+    assert rows(db, f"from csrl_totals{call}, sum_rows := true)") == near(expected)
+    assert "warning" not in caplog.text
+    assert rows(db, f"select count from csrl_checks{call}) where severity = 'warning'") == [(400,)]
+
+
+def test_warnings_are_logged(db, caplog):
     db.execute("create view bread as from items where sku = 7")
-    rows(db, f"from csrl_forecast{call}")
-    assert "name every key" in caplog.text
-    assert "Items missing from the items table (1): 8" in caplog.text
-    assert rows(db, f"select examples from csrl_checks{call} where severity = 'warning'") == [("8",)]
+    rows(db, f"from csrl_checks('sales', {KEYS}, {COLUMNS}, items := 'bread', attribute_cols := 'category')")
+    assert "Items missing from the items table (2)" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -163,6 +177,10 @@ def test_a_forgotten_key_and_other_warnings_are_logged(db, caplog):
         (f"'sales', {KEYS}, {QUICK}, settings := 3", "settings takes sections"),
         (f"'sales', {KEYS}", "date_col is required.*horizon is required.*Costs are required"),
         (f"'nothing', {KEYS}, {QUICK}", "no row has a date"),
+        (f"'sales', {KEYS}, {COLUMNS}, over_cost := 1", "Give both over_cost and under_cost"),
+        (f"'sales', {KEYS}, {QUICK}, service_level := 0.9", "or service_level, not both"),
+        (f"'sales', {KEYS}, {QUICK}, as_of := '2030-01-01'", ": as_of 2030-01-01"),
+        (f"'sales.xlsx', {KEYS}, {QUICK}", "cannot read a workbook"),
         ("null", "sales must name a table"),
     ],
 )

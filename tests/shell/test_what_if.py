@@ -42,7 +42,8 @@ def test_the_macros_follow_the_loss_of_the_latest_run(tmp_path):
     run(tmp_path, "model.loss=power", "model.s=0.8", "model.t=1.5", "model.score=qqc")
     with duckdb.connect(tmp_path / "warehouse.duckdb") as db:
         assert_agrees_with_the_run(db)
-        assert db.execute("select csrl.actual_cost(1, 4, 1, 2)").fetchall() == [(18,)]
+        costs = "csrl.cost(1, 4, 1, 2), csrl.overstock_cost(4, 1, 5), csrl.shortage_cost(1, 5, 2, loss := 'power')"
+        assert db.execute(f"select {costs}").fetchall() == [(2 * 3**2, 5 * 3**2, 2 * 4**1.5)]
 
 
 def test_quantities_and_costs_match_a_search_over_outcomes(db):
@@ -129,7 +130,7 @@ def test_an_attached_snapshot_answers_and_never_reads_another_database(finished,
 def test_duckdb_1_4_gives_the_same_answers(finished, db, old_duckdb):  # noqa: F811
     query = (
         "select sum(quantity)::decimal(9, 3), sum(expected_cost)::decimal(9, 3) from csrl.what_if(under_factor := 2) "
-        "union all select sum(quantity)::decimal(9, 3), csrl.actual_cost(1, 2, 3, 4)::decimal(9, 3) "
+        "union all select sum(quantity)::decimal(9, 3), csrl.cost(1, 2, 3, 4)::decimal(9, 3) "
         "from csrl.what_if_totals(service_level := 0.9) order by all"
     )
     old = old_duckdb(f"print(duckdb.connect({str(finished / 'bi.duckdb')!r}, True).execute({query!r}).fetchall())")

@@ -7,7 +7,7 @@ import pytest
 from csrl_duck.cli import main
 
 CONFIG = """
-sales = { source = "sales.csv", item = "sku", date = "day", demand = "units" }
+sales = { source = "sales.csv", item = "sku", date = "day", demand = "units", sum_rows = true }
 costs = { source = "costs.csv", over = "over", under = 4 }
 forecast = { horizon = 2 }
 """
