@@ -27,3 +27,5 @@ class Panel:
     frequency: Frequency
     origin: date
     horizon: int
+    carries_over: bool = False
+    """Leftovers keep, so a unit too many costs `over_cost` for each period that a quantity must last."""

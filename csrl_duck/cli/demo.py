@@ -25,7 +25,7 @@ def demo(
     settings: Settings = None,
     workers: Workers = None,
 ) -> None:
-    """Write a project with real grocery sales, then backtest it, forecast it and write a report."""
+    """Write a project with sample grocery sales, then backtest it, forecast it and write a report."""
     from csrl_duck.config import load_config
     from csrl_duck.pipeline import job
     from csrl_duck.pipeline.backtesting import run_backtest

@@ -24,7 +24,7 @@ def init(
     settings: Settings = None,
 ) -> None:
     """Write a config for your sales, guessing its columns and frequency."""
-    from csrl_duck.config import _apply, parse_config
+    from csrl_duck.config import apply_setting, parse_config
     from csrl_duck.sources.guessing.draft import draft_config
     from csrl_duck.sources.guessing.toml_text import config_text
 
@@ -41,7 +41,7 @@ def init(
     }
     given: dict[str, Any] = {}
     for setting in [f"{key}={value}" for key, value in options.items() if value is not None] + (settings or []):
-        _apply(setting, given)
+        apply_setting(setting, given)
 
     draft = draft_config(_from_folder(data, folder), folder, given)
     print(draft.summary())

@@ -35,7 +35,7 @@ def load_config(file: Path, settings: Iterable[str] = ()) -> Config:
     """Reads a config file and applies `section.key=value` settings over it."""
     values = read_config(file)
     for setting in settings:
-        _apply(setting, values)
+        apply_setting(setting, values)
     return parse_config(values, file.resolve().parent)
 
 
@@ -55,7 +55,8 @@ def parse_config(values: Mapping[str, Any], folder: Path | None = None) -> Confi
         raise InputError(*map(explain, error.errors())) from None
 
 
-def _apply(setting: str, values: dict[str, Any]) -> None:
+def apply_setting(setting: str, values: dict[str, Any]) -> None:
+    """Writes one `section.key=value` into a config's values."""
     name, equals, written = setting.partition("=")
     if not equals:
         raise InputError(f"--set {setting}: write it as section.key=value.")

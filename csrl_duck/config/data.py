@@ -5,6 +5,7 @@ from decimal import Decimal
 from math import isfinite
 from numbers import Real
 from typing import Annotated, Any, Literal, Self
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -19,8 +20,8 @@ MAX_COVARIATES = 200
 
 
 def fold(name: str) -> str:
-    """A column's name as it is compared."""
-    return name.strip().casefold()
+    """A column's name as it is compared: without case, surrounding space or line breaks."""
+    return " ".join(normalize("NFKC", name).replace("\ufeff", "").replace("\u200b", "").casefold().split())
 
 
 def _refuse_repeats(names: list[str]) -> None:
@@ -40,8 +41,8 @@ class Table(Source):
 
 
 class Sales(Table):
-    item: Names = Field(min_length=1)
-    """The column, or columns, that identify an item."""
+    item: Names
+    """The column, or columns, that identify an item; `[]` if the table holds one item only."""
     date: str
     """The column of dates or timestamps."""
     demand: str
@@ -53,7 +54,7 @@ class Sales(Table):
     available: str | None = None
     """A column that is false when sales were capped by stock."""
     aggregate: dict[str, Rule] = Field(default_factory=dict)
-    """How a column's rows in one period combine. By default `known` columns are averaged and `past` ones summed."""
+    """How a column's rows in one period combine. By default the mean, or the sum for a `past` one that varies."""
     sum_rows: bool | None = None
     """Sum rows that share an item and date, or refuse them. If left out, they are summed with a warning."""
 
@@ -72,7 +73,7 @@ class Keyed(Table):
 
     def key_names(self, keys: tuple[str, ...]) -> dict[str, str]:
         """For each of the sales keys that this table is said to have, its name here."""
-        if self.item is None:
+        if self.item is None or not keys:
             return {}
         known = {fold(key): key for key in keys}
         written = self.item if isinstance(self.item, dict) else {name: name for name in self.item}
@@ -129,7 +130,7 @@ class CostTerms(Section):
     salvage: float | str | None = None
     """For goods that perish: what a leftover unit fetches, 0 if left out. One too many costs `unit_cost - salvage`."""
     holding: float | str | None = None
-    """For goods that carry over: the cost of keeping a unit for one period, which is what one too many costs."""
+    """For goods that carry over: the cost of keeping a unit for one period. Orders and totals pay it each period."""
 
     @property
     def terms(self) -> dict[str, float | str]:
@@ -180,6 +181,8 @@ class Costs(CostTerms, Keyed):
     def _table_is_used(self) -> Self:
         if self.default and any(isinstance(value, str) for value in self.default.terms.values()):
             raise ValueError("`default` takes numbers, not column names.")
+        if self.default and (self.default.holding is None) != (self.holding is None):
+            raise ValueError("give `holding`, with `price` and `unit_cost`, in both the costs and their `default`.")
         if self.by and not self.given:
             raise ValueError("`by` needs a `source` with a row for each group.")
         if self.by and not self.columns:

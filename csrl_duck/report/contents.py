@@ -64,5 +64,6 @@ def _described(run: Run) -> dict[str, Any]:
     return {
         **{name: getattr(run, name) for name in ("run_id", "origin", "frequency", "horizon", "method", "key_names")},
         "in_money": settings["costs"]["service_level"] is None,
+        "carries_over": run.carries_over,
         "backorders": (settings.get("stock") or {}).get("backorders", False),
     }

@@ -34,9 +34,7 @@ def gather(
             "source_rows",
             table=table,
             keys=[layout.positions[c.alias] for c in columns if c.role == "key" and c.alias in required],
-            dates=[
-                layout.positions[c.alias] for c in columns if c.role == "date" and c.alias in required - {layout.dates}
-            ],
+            dates=[layout.positions[c.alias] for c in columns if c.role == "date" and c.alias in required],
             wanted=len(columns),
             words=spellings,
         )

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from csrl_duck.config.data import fold
 from csrl_duck.errors import InputError
 from csrl_duck.sources.limits import MAX_COLUMNS
-from csrl_duck.sources.table import STORED_NUMBER, fold
+from csrl_duck.sources.table import STORED_NUMBER
 
 HEAD_ROWS = 100
 

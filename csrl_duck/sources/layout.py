@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
+from csrl_duck.config.data import Sales, fold
 from csrl_duck.config.source import Source
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.sources.column import Column
 from csrl_duck.sources.conventions import parse_values
-from csrl_duck.sources.table import Table, fold
+from csrl_duck.sources.table import Table
 
 _NAMES_SHOWN = 30
 
@@ -29,6 +30,8 @@ class Layout:
     """The alias that gets the cells under them."""
     ignored: Sequence[str] = ()
     """Headers among the dates that are not dates, such as a quarter's total."""
+    keeps_blank_rows: bool = False
+    """A row with only empty cells still names an item, so it is kept, with no date."""
 
 
 def locate(work: Workspace, table: Table, source: Source, columns: Sequence[Column]) -> Layout:
@@ -61,7 +64,8 @@ def locate(work: Workspace, table: Table, source: Source, columns: Sequence[Colu
     if repeated := sorted({table.header[index] for index in dated if counts[names[index]] > 1}):
         raise InputError(f"{table.place} has several columns for {', '.join(map(repr, repeated[:5]))}. Keep one each.")
     others = sorted(set(range(dated[0], len(names))) - {*dated, *positions.values()})
-    return Layout(positions, dated, dates.alias, cells.alias, [table.header[i] for i in others if names[i]])
+    ignored = [table.header[index] for index in others if names[index]]
+    return Layout(positions, dated, dates.alias, cells.alias, ignored, isinstance(source, Sales))
 
 
 def dated_headers(work: Workspace, header: Sequence[str], source: Source) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Self
 import pyarrow as pa
 
 from csrl_duck.config import Config
+from csrl_duck.config.data import fold
 from csrl_duck.config.source import Source
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
@@ -21,7 +22,7 @@ from csrl_duck.sources.gather import cell_types, gather
 from csrl_duck.sources.header import check_width
 from csrl_duck.sources.layout import locate
 from csrl_duck.sources.postgres import fetch
-from csrl_duck.sources.table import Table, fold
+from csrl_duck.sources.table import Table
 
 _SCRATCH = ("source_grid", "source_rows", "source_next", "source_cells")
 _MAX_PROBLEMS = 50
@@ -47,7 +48,7 @@ class Reader:
     def read(self, source: Source, columns: Sequence[Column], table: str, section: str) -> list[Field]:
         """Creates `table` with the columns under their aliases, and notes what was assumed in `source_checks`."""
         findings = Findings(self.work, section)
-        required = self._required(columns, section)
+        required = self._required(source, columns, section)
         self.work.drop(*_SCRATCH)
         try:
             dialects = self._gather(source, columns, required, findings)
@@ -64,10 +65,11 @@ class Reader:
             self.work.drop(*_SCRATCH, *(f"source_readings_{column.alias}" for column in columns))
         return [Field(cast.column.name, cast.column.alias, cast.type) for cast in casts]
 
-    def _required(self, columns: Sequence[Column], section: str) -> set[str]:
+    def _required(self, source: Source, columns: Sequence[Column], section: str) -> set[str]:
         """Every row needs its keys and date, but an item may lack a launch date or a cost group."""
         optional = (self.config.items.launch, *self.config.costs.by) if section == "items" else ()
-        return {column.alias for column in columns if column.role in ("key", "date") and column.name not in optional}
+        roles = ("key", "date") if source.layout == "long" else ("key",)
+        return {column.alias for column in columns if column.role in roles and column.name not in optional}
 
     def _gather(self, source: Source, columns: Sequence[Column], required: set[str], findings: Findings) -> list[str]:
         """Fills `source_cells`, going on past a file that is at fault, and returns each file's dialect."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from unicodedata import normalize
 
 import pyarrow as pa
 
@@ -39,11 +38,6 @@ class Typed:
 
 
 Table = Grid | Typed
-
-
-def fold(name: str) -> str:
-    """A column name as it is compared: without case, surrounding space or line breaks."""
-    return " ".join(normalize("NFKC", name).replace("\ufeff", "").replace("\u200b", "").casefold().split())
 
 
 def is_numeric(kind: str) -> bool:

@@ -12,11 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from csrl_duck.config.data import fold
 from csrl_duck.config.source import Source
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.sources import limits
 from csrl_duck.sources.header import HEAD_ROWS, Header, find_header
-from csrl_duck.sources.table import STORED_NUMBER, Grid, fold
+from csrl_duck.sources.table import STORED_NUMBER, Grid
 
 _EXTENT = re.compile(rb'dimension ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 

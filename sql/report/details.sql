@@ -43,10 +43,17 @@ tested as (
     group by item
 ),
 
-features as (
-    select item, min_by(coalesce(description, feature), (rank, feature), {{ features }}) as features, count(*) as feature_count
+-- A cycle's sine and cosine share their words.
+worded as (
+    select item, coalesce(description, feature) as words, min(rank) as rank
     from {{ rows.stored("selected_features") }}
     semi join chosen using (item)
+    group by all
+),
+
+features as (
+    select item, min_by(words, (rank, words), {{ features }}) as features, count(*) as feature_count
+    from worded
     group by item
 )
 

@@ -4,9 +4,9 @@ with decided as materialized (
     select
         sums.*,
         whole,
-        over_cost,
+        over_cost * {{ horizon if panel.carries_over else 1 }} as over_in_all,
         under_cost,
-        {{ distribution.best_quantity("quantiles", "whole", "over_cost", "under_cost", model.loss, model) }} as quantity
+        {{ distribution.best_quantity("quantiles", "whole", "over_in_all", "under_cost", model.loss, model) }} as quantity
     from sums
     inner join items using (item)
     where sums.periods = {{ horizon }}
@@ -17,6 +17,6 @@ select
     periods,
     quantity,
     expected,
-    {{ distribution.expected_cost("quantiles", "whole", "quantity", "over_cost", "under_cost", model.scoring, model) }}
+    {{ distribution.expected_cost("quantiles", "whole", "quantity", "over_in_all", "under_cost", model.scoring, model) }}
         as expected_cost
 from decided

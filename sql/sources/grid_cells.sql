@@ -1,6 +1,6 @@
 -- One row per row of data in a text file or sheet; in a wide one, per cell that is not empty.
 {% import "sources/text.sql" as text %}
-select * from (
+with cells_read as (
     select
         {{ part }} as part,
         line,
@@ -19,6 +19,5 @@ select * from (
     from source_rows
     where kind in ('data', 'short rows')
 )
-{% if layout.cells %}
-where {{ text.trimmed(text.cell(layout.cells)) }} is not null
-{% endif %}
+
+{% include "sources/filled_cells.sql" %}

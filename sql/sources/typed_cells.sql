@@ -15,9 +15,9 @@ with numbered as (
     from (
 {{ table.select | sql }}
     ) as source ({% for _ in table.header %}column_{{ loop.index0 }}{% if not loop.last %}, {% endif %}{% endfor %})
-)
+),
 
-select * from (
+cells_read as (
     select
         {{ part }} as part,
         line,
@@ -33,6 +33,5 @@ select * from (
     {% endfor %}
     from numbered
 )
-{% if layout.cells %}
-where {{ text.cell(layout.cells) }} is not null
-{% endif %}
+
+{% include "sources/filled_cells.sql" %}

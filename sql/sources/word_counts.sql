@@ -5,4 +5,5 @@ select
     count(distinct written) filter (list_count(readings) = 0) as words,
     count_if(list_count(readings) = 0) / count(*) as share_of_words
 from source_cells join {{ text.readings(alias) }} on written = {{ text.cell(alias) }}
-where not missing
+-- A failed formula is a slip, however often it occurs.
+where not missing and not regexp_full_match(trim(written), '#(ERROR|[A-Z/0]+[!?])')

@@ -1,10 +1,10 @@
 -- One row per item of a batch and slot, from its first to the horizon. A slot with no row sold nothing, unless a
 -- load was missed.
-{% macro given(c) -%}
+{% macro given(c, sold_too=true) -%}
     {% set plan = (c.plan.table ~ "_slots") | identifier if c.plan %}
     coalesce(
         {%- if c.plan %}{{ plan }}.{{ c.field }}, {% endif %}
-        {%- if c.in_sales %}sold.{{ c.field }}, {% endif %}
+        {%- if c.in_sales %}if({{ sold_too }} or sold.demand is null, sold.{{ c.field }}, null), {% endif %}
         {%- if c.unplanned_is_zero and c.in_sales -%}
             if(slot > 0 or slot >= (select min(slot) from main.{{ plan }}), 0, null)
         {%- elif c.unplanned_is_zero -%}
@@ -30,6 +30,9 @@ with joined as (
         coalesce(sold.capped, false){% if flags %} or stockouts.item is not null{% endif %} as capped,
         {% for c in covariates %}
         {{ given(c) }}::double as {{ c.field }},
+        {% if c.known and c.in_sales %}
+        {{ given(c, sold_too=false) }}::double as planned_{{ c.column | sql }},
+        {% endif %}
         {% endfor %}
         coalesce(sold.rows, 0) as rows,
         coalesce(sold.returns, 0) as returns

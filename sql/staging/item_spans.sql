@@ -5,7 +5,7 @@ with sold as (
     from (select item, first_date as date from sold_items)
 ),
 
--- In the sales, a plan is a row with no demand.
+-- In the sales, a plan is a row with no demand. With no date either, it is a blank row of a wide sheet.
 plan_rows as (
     select item, date from raw_sales where demand is null
     {% for side in plans %}
@@ -20,7 +20,7 @@ plan_rows as (
 planned as (
     select item, min(slot) filter (slot > 0) as slot
     from (select item, {{ macros.slot(timeline) }} as slot from plan_rows)
-    where slot <= {{ timeline.last_slot }}
+    where slot is null or slot <= {{ timeline.last_slot }}
     group by item
 ),
 

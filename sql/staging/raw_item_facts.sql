@@ -22,7 +22,7 @@ select
     null::date as launch,
     {% endif %}
     {% if side %}
-    count(facts.{{ side.keys[0] }}) > 0 as described,
+    count(facts.rowid) > 0 as described,
     described and {{ side.keys == inputs.keys }} as listed,
     {% else %}
     false as described,

@@ -11,6 +11,19 @@ span as (
     from (select coalesce((periods)::double, {{ shape.horizon }}) as span) as wanted
 ),
 
+{% if shape.carries_over %}
+-- A holding cost is paid in each of the periods.
+held as (
+    select priced.* replace (
+        over_today * span.span as over_today,
+        over_new * span.span as over_new,
+        case when asked_service_level is null then over_deciding * span.span else over_deciding end as over_deciding
+    )
+    from priced
+    cross join span
+),
+
+{% endif %}
 chosen as (
     select
         priced.*,
@@ -18,7 +31,7 @@ chosen as (
         sums.quantiles,
         {{ shared.best_quantity("today") }} as quantity_today,
         {{ shared.best_quantity("deciding") }} as quantity_new
-    from priced
+    from {{ "held as priced" | sql if shape.carries_over else "priced" | sql }}
     inner join {{ shared.view("total_distributions") }} as sums on {{ shared.same_item("priced", "sums") }}
     inner join span on sums.periods = span.span
 ),

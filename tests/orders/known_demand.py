@@ -50,7 +50,7 @@ def orders_for(cases, backorders=False, correlation=0.0, **model):
     with Workspace(1) as work:
         for name, rows in tables.items():
             work.load(name, pa.Table.from_pylist(rows))
-        shape = SimpleNamespace(horizon=PERIODS, memory=1)
+        shape = SimpleNamespace(horizon=PERIODS, memory=1, carries_over=False)
         work.context.update(model=Model(**model), panel=shape, spans=shape)
         build_orders(work, Stock(on_hand=0, backorders=backorders))
         return [SimpleNamespace(**row) for row in work.db.sql("from orders order by item").to_arrow_table().to_pylist()]

@@ -89,3 +89,25 @@ def test_a_run_on_simulated_sales_reaches_the_intended_service_level(tmp_path):
         held, ordered = np.array(rows).T
         shelf = np.maximum(held - random.poisson(100 * lead, (2000, 30)), 0) + ordered
         assert (random.poisson(300, (2000, 30)) <= shelf).mean() == pytest.approx(0.8, abs=0.03)
+
+
+def test_one_item_with_no_key_pays_holding_for_each_period_of_its_order_and_total(tmp_path):
+    tables = {
+        "sales": [{"day": day(n), "units": float(5 + n * 7 % 11)} for n in range(40)],
+        "stock": [{"held": 4}],
+    }
+
+    def decisions(**costs):
+        config = project(
+            tmp_path, tables, sales={"item": []}, costs=costs, stock={"source": "stock.parquet", "on_hand": "held"}
+        )
+        job.run(config, workers=1)
+        assert query(config, "select quantity from csrl.what_if_totals()") == query(
+            config, "select quantity from csrl.totals"
+        )
+        figures = "item, on_hand, order_quantity, expected_overstock_cost, quantity, expected_cost"
+        return query(config, f"select {figures} from csrl.orders join csrl.totals using (item)")
+
+    held = decisions(over=None, under=None, price=6, unit_cost=2, holding=1)
+    assert held == decisions(over=3, under=4)
+    assert held[0][:2] == ("units", 4)

@@ -62,7 +62,7 @@ def test_an_export_gets_its_roles_and_rules(folder):
         "items": {"source": "sales.xlsx", "sheet": "Export", "attributes": ["Category"]},
         "costs": {"over": 1, "under": 4},
         "forecast": {"frequency": "day", "horizon": 3},
-        "publish": {"snapshot": "bi.duckdb"},
+        "publish": {"snapshot": "bi.duckdb", "xlsx": "csrl-results.xlsx"},
     }
     assert "Revenue (sum), Promo (max)" in printed
     assert "Point BI tools" in (folder.path / "csrl.toml").read_text()
@@ -85,7 +85,14 @@ def test_order_lines_in_a_database(folder):
     assert values["database"] == "../shop.duckdb"
     assert (sales["source"], sales["item"]) == ("till.lines", ["product_code"])
     assert (sales["date"], sales["demand"], sales["past"]) == ("ordered_at", "qty", ["paid"])
+    assert sales["sum_rows"]
     assert (values["costs"], values["forecast"]) == ({"service_level": 0.9}, {"frequency": "day", "horizon": 5})
+
+
+def test_a_file_with_no_item_column_is_one_item(folder):
+    name = folder.write("Date,Loaves sold,Visitors\n" + "".join(f"{day},{day.day},{day.day * 9}\n" for day in DAYS))
+    sales = init(name, *COSTS)[0]["sales"]
+    assert (sales["item"], sales["demand"], sales["past"]) == ([], "Loaves sold", ["Visitors"])
 
 
 def test_a_wide_sheet_whose_dates_need_a_setting(folder):

@@ -124,3 +124,11 @@ def test_calendars_and_horizons_past_the_limits_are_refused():
     rows = [*daily("a", [1] * 3000, start=-3000), *(row(f"i{i}", -3000, 1) for i in range(40_000))]
     assert "past the limit of 100,000,000" in refusal(rows)
     assert "past the limit of 120" in refusal(daily("a", [1] * 70), forecast={"frequency": "month", "horizon": 121})
+
+
+def test_a_date_that_is_empty_every_year_is_closed_without_a_country():
+    shut = [date(2024, 3, 17), date(2025, 3, 17), date(2026, 3, 17)]
+    days = [n for n in range(70, 805) if day(n) not in [*shut, day(300)]]
+    result = staged(busy(days))
+    assert result.closed == shut
+    assert result.found("no rows at all") == (1, str(day(300)))

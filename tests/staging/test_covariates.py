@@ -1,6 +1,7 @@
 """Known and past columns, plans and stock flags."""
 
 import pyarrow as pa
+import pytest
 
 from csrl_duck.pipeline.staging.covariates import MAX_LEVELS
 from tests.staging.staged import daily, day, refusal, row, staged, table
@@ -12,6 +13,7 @@ def planned(number, **values):
 
 def test_known_columns_are_carried_forward_and_past_ones_filled_by_their_rule():
     rows = [
+        row("a", -1, 1, price=None, revenue=2.0, stock=9),
         row("a", 0, 1, price=None, revenue=2.0, stock=9),
         row("a", 1, 1, price=2.0, revenue=2.0, stock=8),
         row("a", 1, 2, price=3.0, revenue=6.0, stock=6),
@@ -20,10 +22,10 @@ def test_known_columns_are_carried_forward_and_past_ones_filled_by_their_rule():
         row("b", 2, 1, price=None, revenue=1.0, stock=1),
     ]
     result = staged(rows, sales={"known": "price", "past": ["revenue", "stock"], "aggregate": {"stock": "min"}})
-    assert result.column("a", "price", future=True) == [None, 2.5, 2.5, 2.5, 2.5, 4, 4]
+    assert result.column("a", "price", future=True) == [None, None, 2.5, 2.5, 2.5, 2.5, 4, 4]
     assert result.column("b", "price", future=True) == [None] * 5
-    assert result.column("a", "revenue", future=True) == [2, 8, 0, None, None, None, None]
-    assert result.column("a", "stock", future=True) == [9, 6, 6, 5, None, None, None]
+    assert result.column("a", "revenue", future=True) == [2, 2, 8, 0, None, None, None, None]
+    assert result.column("a", "stock", future=True) == [9, 9, 6, 6, 5, None, None, None]
     assert result.found("Future dates with no value") == (5, "a, b")
 
 
@@ -137,3 +139,27 @@ def test_stock_flags_come_from_the_sales_or_from_a_wide_table():
     wide = staged(rows, frames={"flags": sheet}, availability={"source": "flags", "layout": "wide", "item": "code"})
     assert wide.column("a", "capped", future=True) == [False, True, True] + [False] * 4
     assert wide.found("out of stock") == (2, "a")
+
+
+@pytest.mark.parametrize(("frequency", "apart"), [("day", 1), ("week", 7)])
+def test_a_price_that_shows_only_with_a_sale_does_not_betray_it(frequency, apart):
+    def rows(periods):
+        sparse = [row("slow", n * apart + apart // 2, 1, price=float(n)) for n in periods]
+        return sparse + daily("fast", [1] * 12 * apart, price=1.0)
+
+    options = {"sales": {"known": "price"}, "forecast": {"frequency": frequency}, "as_of": day(9 * apart - 1)}
+    result = staged(rows([0, 3, 4, 8, 10]), **options)
+    assert result.column("slow", "price", future=True) == [None, 0, 0, 0, 3, 4, 4, 4, 4, 8, 8, 8]
+    assert result.column("fast", "price")[0] == 1
+    assert result.found("only when they sell") == (1, "price")
+
+
+def test_the_plans_of_a_sparse_item_count_on_their_own_day():
+    rows = [row("a", 0, 1, price=2.0), row("a", 4, 1, price=3.0), row("a", 6, None, price=1.0)]
+    assert staged(rows, sales={"known": "price"}).column("a", "price", future=True) == [None, 2, 2, 2, 2, 3, 1, 1]
+
+
+def test_a_past_price_is_averaged_over_order_lines_and_revenue_is_summed():
+    lines = [row("a", n, units, price=2.0 + n, revenue=units * (2.0 + n)) for n in range(3) for units in (1, 3)]
+    result = staged(lines, sales={"past": ["price", "revenue"]})
+    assert (result.column("a", "price"), result.column("a", "revenue")) == ([2, 3, 4], [8, 12, 16])

@@ -28,7 +28,7 @@ def order_lines():
         )
         for i in range(6)
         for n in range(3 * i, 70)
-        for _ in range(draw.choice([0, 1, 3]))
+        for _ in range(draw.choice([0, *[1, 3] * 4]))
         if n % 7 != 6
     ]
 

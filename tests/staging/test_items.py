@@ -119,3 +119,17 @@ def test_costs_that_most_items_lack_or_that_name_no_key_are_refused():
     costs = {"source": "costs", "over": "over", "under": 1}
     assert "most items have none: b, c." in refusal(ABC, frames={"costs": [{"sku": "a", "over": 1}]}, costs=costs)
     assert "no column 'sku'" in refusal(ABC, frames={"costs": [{"code": "a", "over": 1}]}, costs=costs)
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_an_item_whose_wide_row_is_blank_is_kept_with_no_forecast(as_file, tmp_path):
+    sheet = [{"sku": "a", "2024-01-01": 1, "2024-01-02": 2}, {"sku": "b"}, {"sku": None}]
+    (tmp_path / "sales.csv").write_text("sku,2024-01-01,2024-01-02\nb,,\na,1,2\n")
+    result = staged(sheet, sales={"layout": "wide", "source": str(tmp_path / "sales.csv") if as_file else "sales"})
+    assert result.items("state") == {"a": "selling", "b": "unlisted"}
+    assert result.column("a") == [1, 2]
+
+
+def test_failed_formulas_do_not_turn_a_column_of_numbers_into_categories():
+    rows = [row("a", n, 1, price=price) for n, price in enumerate(["2.5", "#DIV/0!", "3", "#DIV/0!"])]
+    assert "'#DIV/0!' is not a number" in refusal(rows, sales={"past": "price"})

@@ -31,8 +31,9 @@ def build_calendar(work: Workspace, timeline: Timeline, country: str | None) -> 
 
     note(work, "closed_weekdays", "info", "Weekdays on which nothing sells", "Taken as closed, and forecast as 0.")
     action = "Taken as closed, as is the same holiday in the forecast."
-    note(work, "closed_holidays", "info", "Public holidays with no rows", action)
+    note(work, "closed_holidays", "info", "Holidays with no rows", action)
     action = "Probably a missed load: demand is unknown. If you were closed, add rows with a demand of 0."
+    action += "" if country else " For public holidays, set forecast.country."
     note(work, "missed_loads", "warning", "Dates with no rows at all", action)
     action = "Used as it is. If its load is incomplete, run again later or give an earlier --as-of."
     note(work, "thin_last_slot", "warning", "The last date has under half the usual rows", action)

@@ -82,7 +82,9 @@ def _described(
     if len(types) > 1:
         raise InputError(f"plans: {covariate.name!r} is text in one table and numeric in the other. Make them alike.")
     text = "VARCHAR" in types
-    default = "max" if text else "mean" if covariate.known else "sum"
+    default = "max" if text else "mean"
+    if not (rule or text or covariate.known or work.rows("staging/past_column", c=covariate)[0][0]):
+        default = "sum"
     covariate = replace(covariate, rule=rule or default, slot_rule=rule or default, blank_is_zero=text)
     planned = False
     if covariate.known and covariate.in_sales:

@@ -14,6 +14,9 @@ from csrl_duck.panel import Field
 from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
 from csrl_duck.sources import Column, Reader
 
+# Sales with no key column are one item, which takes the name of the demand column.
+_LONE_KEY = Field("item", "key_0", "VARCHAR")
+
 
 @dataclass
 class Inputs:
@@ -63,14 +66,16 @@ def _read_sales(work: Workspace, reader: Reader, config: Config) -> Inputs:
     columns = [*keys, Column(sales.date, "date", "date"), Column(sales.demand, "demand", "number"), *covariates]
     columns += [Column(sales.available, "available", "flag")] if sales.available else []
     fields = reader.read(sales, columns, "raw_sales", "sales")
-    inputs = Inputs(_named(fields, "key"), _named(fields, "covariate"))
+    inputs = Inputs(_named(fields, "key") or (_LONE_KEY,), _named(fields, "covariate"))
+    if not keys:
+        work.create("staging/lone_item_sales", "raw_sales", rows="raw_sales", key=_LONE_KEY, name=sales.demand)
     work.create("staging/item_keys", keys=inputs.keys, tables=["raw_sales"])
     return inputs
 
 
 def _problems_beside(work: Workspace, reader: Reader, config: Config) -> list[str]:
     """What is wrong with the side tables, when there are no sales to match them to."""
-    keys = tuple(Field(name, f"key_{i}", "VARCHAR") for i, name in enumerate(config.sales.item))
+    keys = tuple(Field(name, f"key_{i}", "VARCHAR") for i, name in enumerate(config.sales.item)) or (_LONE_KEY,)
     work.load("item_keys", pa.table({key.column: pa.array([], pa.string()) for key in keys}))
     inputs = Inputs(keys, ())
     _read_side_tables(work, reader, config, inputs)

@@ -56,8 +56,9 @@ def stage(
         raise InputError(*problems)
 
     known, past = (tuple(c.field for c in covariates if c.known == ahead) for ahead in (True, False))
+    unit, carries_over = timeline.periods.unit, config.costs.holding is not None
     panel = work.context["panel"] = Panel(
-        inputs.keys, known, past, inputs.attributes, timeline.periods.unit, timeline.origin, timeline.horizon
+        inputs.keys, known, past, inputs.attributes, unit, timeline.origin, timeline.horizon, carries_over
     )
     build_series(work, config, inputs, covariates, timeline.summed)
     work.create("staging/items", long=long)

@@ -31,9 +31,11 @@ def build_series(
     for side in plans:
         work.create("staging/plan_slots", f"{side.table}_slots", side=side, **context)
     work.drop("series", "item_counts")
+    beside_sales, delayed = [c for c in covariates if c.known and c.in_sales], 0
     for first, last in work.rows("staging/item_batches", rows=_VALUES_PER_BATCH // (4 + len(covariates))):
         work.create("staging/sold_slots", first=first, last=last, **context)
         work.create("staging/filled_slots", first=first, last=last, **context)
+        delayed += _delay_for_sparse_items(work, beside_sales)
         # Windows are dear, and many tables have no gaps.
         [(gaps,)] = work.rows("staging/level_gaps", **context)
         if gapped := list(compress(covariates, gaps)):
@@ -42,11 +44,29 @@ def build_series(
             work.create("staging/summed_slots", **context)
         work.append("staging/item_counts", **context)
         work.append("staging/series", **context)
-    work.drop("sold_slots", "filled_slots", "summed_slots", *(f"{side.table}_slots" for side in plans))
+    work.drop("sold_slots", "filled_slots", "summed_slots", "sparse_items", *(f"{side.table}_slots" for side in plans))
+    if delayed:
+        names = ", ".join(dict.fromkeys(covariate.name for covariate in beside_sales))
+        action = (
+            "A new value would betray a sale, so it counts from the next period, and a backtest sees none after its "
+            "origin. Give these columns in [plans] to have their full effect."
+        )
+        record(work, "warning", "Items whose known columns show only when they sell", delayed, names, action)
     if config.sales.sum_rows is False and (shared := look(work, "item_counts", ["combined"])):
         count, examples = shared["combined"]
         raise InputError(f"{count:,} rows of the sales share an item and date, for the items {examples}. {_SHARED}")
     _note_changes(work, covariates, summed, bool(config.sales.sum_rows))
+
+
+def _delay_for_sparse_items(work: Workspace, beside_sales: Sequence[Covariate]) -> int:
+    """Keeps the known columns of the sales from showing which periods had a row. Returns for how many items."""
+    if not beside_sales:
+        return 0
+    work.create("staging/sparse_items")
+    [(items,)] = work.db.execute("select count(*) from sparse_items").fetchall()
+    if items:
+        work.create("staging/delayed_slots", "filled_slots", beside_sales=beside_sales)
+    return items
 
 
 def _find_late_feeds(work: Workspace, inputs: Inputs) -> None:

@@ -38,9 +38,10 @@ def read_side_table(
 
     `groups` are further keys, which are columns of the items table. A table with a date may have no key at all.
     """
+    keys = keys if reader.config.sales.item else ()
     names = _key_names(reader, source, keys, columns, section)
     ours = (*(key for key in keys if key.name in names), *groups)
-    if not ours and not any(column.role == "date" for column in columns):
+    if keys and not ours and not any(column.role == "date" for column in columns):
         # Reading first lets the reader name a missing file or column too.
         reader.read(source, columns, table, section)
         raise InputError(f"{section}: the table has no column {_either(keys)}. {_cure(keys)}.")

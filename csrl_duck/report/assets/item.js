@@ -78,7 +78,7 @@ function forecastCard(item) {
   return card("third", "In figures", facts(
     fact(`Demand, next ${periods(shown.horizon)}`, item.expected, tenths),
     fact("Best quantity for that time", item.quantity, exact),
-    fact("Cost of a unit too many", item.over_cost, exact),
+    fact(`Cost of a unit too many${shown.carries_over ? `, a ${shown.frequency}` : ""}`, item.over_cost, exact),
     fact("Cost of a unit too few", item.under_cost, exact),
     fact("Saved against the baseline", item.saving, signed),
     fact("Service level achieved", item.achieved, percent),

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from csrl_duck.config import parse_config
+from csrl_duck.config.data import fold
 from csrl_duck.config.source import Source
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.panel import Frequency
 from csrl_duck.sources import Column, Reader
-from csrl_duck.sources.files import DATABASES
+from csrl_duck.sources.files import DATABASES, WORKBOOKS
 from csrl_duck.sources.guessing import roles
 from csrl_duck.sources.guessing.profile import Profile, combinations, profile_columns
 from csrl_duck.sources.guessing.tables import is_wide, rank_tables
 from csrl_duck.sources.layout import dated_headers
-from csrl_duck.sources.table import fold
 
 Values = dict[str, Any]
 
@@ -70,7 +70,8 @@ def draft_config(data: str, folder: Path, given: Values) -> Draft:
             _guess_columns(reader, source, draft)
         except InputError as error:
             raise InputError(*error.problems, _SETTING_HINT) from None
-    draft.values["publish"] = {"snapshot": "bi.duckdb"}
+    in_workbook = Path(data).suffix.lower() in WORKBOOKS
+    draft.values["publish"] = {"snapshot": "bi.duckdb"} | ({"xlsx": "csrl-results.xlsx"} if in_workbook else {})
     for section in given.keys() - {"sales"}:
         guessed = draft.values.get(section)
         draft.values[section] = guessed | given[section] if isinstance(guessed, dict) else given[section]
@@ -100,9 +101,13 @@ def _guess_columns(reader: Reader, source: Source, draft: Draft) -> None:
         demand = named.get("demand") or [roles.guess_demand([c for c in free if c not in dated])]
         sales |= {"date": dated[0].name, "demand": demand[0].name}
         free = [column for column in free if column not in dated + demand]
-    keys = named.get("item") or roles.guess_item(work, free, dated)
+    keys = named["item"] if "item" in named else roles.guess_item(work, free, dated)
+    if not keys:
+        draft.remarks["items"] = "one only, since no column names them"
     sales["item"] = [key.name for key in keys]
     free = [column for column in free if column not in keys]
+    if any(map(roles.is_order_number, free)):
+        sales.setdefault("sum_rows", True)
     covariates = _sort_others(work, draft, free, keys, dated)
     source = source.model_copy(
         update={"layout": "wide" if wide else "long", **{k: sales[k] for k in ("date", "demand")}}
@@ -125,14 +130,14 @@ def _sort_others(
 ) -> list[Profile]:
     """Finds the stock flag and the items' attributes, and returns the covariates."""
     sales, whole_rows = draft.values["sales"], keys + dated
-    items = combinations(work, keys, whole_rows)
+    items = combinations(work, keys, whole_rows) if keys else 1
     attributes, covariates, unused = [], [], []
     for column in others:
         if dated and roles.is_stock_flag(column) and sales.setdefault("available", column.name) == column.name:
             continue
         if not roles.is_informative(column) or column.name == sales.get("available"):
             unused.append(column.name)
-        elif combinations(work, [*keys, column], whole_rows) == items and (dated or not column.is_number):
+        elif keys and combinations(work, [*keys, column], whole_rows) == items and (dated or not column.is_number):
             attributes.append(column.name)
         elif dated and roles.is_covariate(column):
             covariates.append(column)

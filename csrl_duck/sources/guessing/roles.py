@@ -42,6 +42,9 @@ def guess_item(work: Workspace, columns: Sequence[Profile], dated: Sequence[Prof
         and (_identifies(c) or not (c.is_number or c.is_date or c.is_flag))
         and not strength(c.name, names.PAPERWORK)
     ]
+    # With one row for each date, there is nothing to tell apart.
+    if not labels and dated and combinations(work, dated, dated) == combinations(work, [*columns, *dated], dated):
+        return []
     labels = labels or [c for c in columns if c.is_number and c.whole and not strength(c.name, names.PAPERWORK)][:1]
     if not labels:
         raise _unsure("item", "item codes", columns)
@@ -69,6 +72,11 @@ def _identifies(column: Profile) -> bool:
     return bool(strength(column.name, words) and not strength(column.name, measures)) and (
         column.whole or not column.is_number
     )
+
+
+def is_order_number(column: Profile) -> bool:
+    """Such a column shows that the rows are order lines, which are meant to be added up."""
+    return bool(strength(column.name, names.DOCUMENT) and strength(column.name, names.CODE))
 
 
 def is_stock_flag(column: Profile) -> bool:

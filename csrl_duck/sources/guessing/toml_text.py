@@ -10,8 +10,9 @@ _KEYS = ("source", "query", "sheet", "layout", "item", "date", "demand", "availa
 _COMMENTS = {
     "database": "Results land here, in schema csrl. Paths are relative to this file.",
     "sales.layout": "A column for each date, in which an empty cell sold nothing. `date` and `demand` are labels.",
-    "sales.item": "The columns that identify an item.",
-    "sales.demand": "Units sold. Rows for the same item and period are added up.",
+    "sales.item": "The columns that identify an item; none if there is only one.",
+    "sales.demand": "Units sold.",
+    "sales.sum_rows": "The rows are order lines, so those of one item and date are added up.",
     "sales.available": "False when sales were capped by stock.",
     "sales.known": "Known ahead, such as a planned price. Future values are rows with no demand.",
     "sales.past": "Known only afterwards. Move a column to `known` once it has future values.",
@@ -22,8 +23,18 @@ _COMMENTS = {
     "costs.service_level": "The chance of not running out. If you know your costs, give `over` and `under` instead.",
     "forecast.frequency": "day, week or month. Finer rows are summed.",
     "forecast.horizon": "How many periods to forecast.",
+    "publish.xlsx": "Each run writes its orders and forecasts to this workbook, in place of the last.",
     "publish.snapshot": "Point BI tools at this file, not at `database`: reading it never blocks a run.",
 }
+_STOCK = """
+# To turn the forecasts into orders, add your stock. Each term is a column or a number, and times are in periods.
+# [stock]
+# source = "stock.csv"
+# on_hand = "on_hand"
+# lead_time = 1
+# review = 1
+# pack_size = 1
+"""
 
 
 def config_text(values: Mapping[str, Any]) -> str:
@@ -32,7 +43,7 @@ def config_text(values: Mapping[str, Any]) -> str:
     for section in _in_order(values, _SECTIONS):
         if isinstance(entries := values[section], dict):
             lines += ["", f"[{section}]", *_entries(f"{section}.", entries)]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines) + "\n" + ("" if "stock" in values else _STOCK)
 
 
 def _entries(prefix: str, entries: Mapping[str, Any]) -> list[str]:
