@@ -114,7 +114,7 @@ def republish(config: Config, progress: Progress | None = None) -> None:
     with open_job("publish", config, progress=progress) as job:
         if not job.earlier:
             raise InputError(f"database: {config.path(config.database)} holds no results yet. Run `csrl run` first.")
-        publish(job.work, config, job.earlier)
+        publish(job.work, config)
 
 
 @contextmanager
@@ -146,7 +146,7 @@ def open_job(
                     if keep_work and not work.cancelled.is_set():
                         keep_work_tables(work, keep_work)
                 if job.landed and config.publish.targets:
-                    publish(work, config, landing.earlier_runs(work, config))
+                    publish(work, config)
         except BaseException as failure:
             if job and not isinstance(failure, BusyError):
                 _record(config, Run.begin("publish", config) if job.landed else job.run, failure)

@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from csrl_duck.config import Config
-from csrl_duck.database.runs import Run
+from csrl_duck.database.runs import read_runs
 from csrl_duck.database.snapshot import write_snapshot
 from csrl_duck.database.templates import text
 from csrl_duck.database.workspace import Workspace
@@ -14,14 +14,14 @@ from csrl_duck.errors import CsrlError
 from csrl_duck.publish.edition import Edition
 
 
-def publish(work: Workspace, config: Config, runs: list[Run]) -> None:
+def publish(work: Workspace, config: Config) -> None:
     """Tries every target, so that one failure does not leave the others stale."""
     work.progress.step("Publishing")
     # All targets read one private snapshot: the warehouse is soon free again, and the user's tables are out of reach.
     file = Path(work.folder.name) / "edition.duckdb"
     write_snapshot(work, config, file)
     work.db.execute(f"attach {text(str(file))} as edition (read_only)")
-    edition = Edition(work, config, file, next(run for run in runs if run.is_current))
+    edition = Edition(work, config, file, next(run for run in read_runs(work, "edition") if run.is_current))
     failures = []
     for name, target in config.publish.targets.items():
         try:
