@@ -46,6 +46,7 @@ class Options(TypedDict, total=False):
     icpf_ties: str
     alpha: float
     gamma: float
+    candidates: int
     anchors: int
     draws: int
     members: int
