@@ -12,6 +12,7 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import features
+from csrl_duck.pipeline.incumbent import read_incumbent
 from csrl_duck.pipeline.orders import stage_for_orders
 from csrl_duck.pipeline.staging.inputs import read_readable
 from csrl_duck.progress import Progress
@@ -53,6 +54,7 @@ def check(
         try:
             panel = stage_for_orders(work, config, inputs, as_of, frames)
             features.context(work, config, panel)  # Checks the columns that [features] names.
+            read_incumbent(work, config, inputs, frames)
         except InputError as error:
             raise InputError(*inputs.problems, *error.problems) from None
         if inputs.problems:

@@ -38,7 +38,7 @@ def read_incumbent(
         columns += [Column(given.quantity, "quantity", "number")]
         columns += [Column(given.made_on, "made_on", "date")] if given.made_on else []
         side = read_side_table(work, reader, given, inputs.keys, columns, "raw_incumbent", "incumbent")
-    if absent := [key.name for key in inputs.keys if key not in side.keys]:
+    if absent := side.lacks(config.sales.item):
         raise InputError(
             f"incumbent: the table has no column {absent[0]!r}, and each quantity must be for one item. "
             f'If it has another name there, write item = {{ {absent[0]} = "its name" }}.'

@@ -95,7 +95,7 @@ def _read_stock(
         columns = [Column(name, term, "number") for term, name in stock.columns.items()]
         with Reader(work, config, frames) as reader:
             side = read_side_table(work, reader, stock, inputs.keys, columns, "raw_stock", "stock")
-        absent = [key.name for key in inputs.keys if key not in side.keys and config.sales.item]
+        absent = side.lacks(config.sales.item)
         if absent and stock.columns.keys() & {"on_hand", "on_order"}:
             raise InputError(
                 f"stock: the table has no column {absent[0]!r}, so the same units would count for several items. "

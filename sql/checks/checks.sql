@@ -8,5 +8,7 @@ select
 where false
 {% if sources %}
 union all by name
+-- A file that serves two sections is reported once.
 from source_checks
+qualify row_number() over (partition by regexp_replace(finding, '^[^:]*: ', ''), examples order by finding desc) = 1
 {% endif %}

@@ -1,4 +1,5 @@
 -- One row per item that needs attention: the reason with the most money at stake, over about one horizon.
+-- Being behind the baseline is often chance and calls for no action, so any other reason comes first.
 with usual as (
     select coalesce(median(under_cost), 1) as usual_cost from item_facts
 ),
@@ -31,4 +32,4 @@ reasons as (
 select item, reason, stake
 from reasons
 where stake >= 0.005
-qualify row_number() over (partition by item order by stake desc, reason) = 1
+qualify row_number() over (partition by item order by reason = 'lost', stake desc, reason) = 1

@@ -111,3 +111,10 @@ def test_one_item_with_no_key_pays_holding_for_each_period_of_its_order_and_tota
     held = decisions(over=None, under=None, price=6, unit_cost=2, holding=1)
     assert held == decisions(over=3, under=4)
     assert held[0][:2] == ("units", 4)
+
+
+def test_check_reads_the_incumbent_too(tmp_path):
+    tables = {"sales": steady_sales(skus="a"), "own": [{"plan": -1}]}
+    config = project(tmp_path, tables, sales={"item": []}, incumbent={"source": "own.parquet", "quantity": "plan"})
+    with pytest.raises(InputError, match="incumbent: quantities are below 0 for units"):
+        check(config)

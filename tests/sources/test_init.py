@@ -91,7 +91,9 @@ def test_order_lines_in_a_database(folder):
 
 def test_a_file_with_no_item_column_is_one_item(folder):
     name = folder.write("Date,Loaves sold,Visitors\n" + "".join(f"{day},{day.day},{day.day * 9}\n" for day in DAYS))
-    sales = init(name, *COSTS)[0]["sales"]
+    values, _ = init(name, *COSTS, "--set", "forecast.frequency=week")
+    sales = values["sales"]
+    assert values["forecast"] == {"frequency": "week", "horizon": 8}
     assert (sales["item"], sales["demand"], sales["past"]) == ([], "Loaves sold", ["Visitors"])
 
 

@@ -95,7 +95,8 @@ function ordersCard() {
 }
 
 function attentionCard() {
-  const worst = items.filter((item) => item.reason).sort((a, b) => b.stake - a.stake).slice(0, 8);
+  const behind = (item) => item.reason === "lost";
+  const worst = items.filter((item) => item.reason).sort((a, b) => behind(a) - behind(b) || b.stake - a.stake).slice(0, 8);
   if (!worst.length) return card("two-thirds", "Needs attention", h("p.muted", "No item stands out."));
   const columns = [
     { title: "Item", cell: (item) => [itemLink(item), h("p.small.narrow-only", reasonText(item))] },
@@ -104,7 +105,7 @@ function attentionCard() {
     { title: "At stake", style: "number", cell: (item) => money(item.stake) },
   ];
   return card("two-thirds", "Needs attention", table(present(columns), worst),
-    note(`The top ${worst.length} of ${whole(data.totals.concerns)}, by cost at stake. `, link("#items", "See all items")));
+    note(`The top ${worst.length} of ${whole(data.totals.concerns)}, by urgency and cost at stake. `, link("#items", "See all items")));
 }
 
 function findingsCard() {

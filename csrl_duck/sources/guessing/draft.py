@@ -56,7 +56,7 @@ def draft_config(data: str, folder: Path, given: Values) -> Draft:
     draft = Draft({"database": given.get("database", data if is_database else "warehouse.duckdb"), "sales": sales})
     # Until the columns are guessed, a config with stand-in names is enough to read by.
     stand_ins = {"source": None if "query" in sales else data, "item": "?item", "date": "?date", "demand": "?demand"}
-    rest = {"costs": {"service_level": 0.5}, "forecast": {"horizon": 1}}
+    rest = {"costs": {"service_level": 0.5}, "forecast": given.get("forecast", {}) | {"horizon": 1}}
     config = parse_config(draft.values | {"sales": stand_ins | sales | {"aggregate": {}}} | rest, folder)
     with Workspace() as work, Reader(work, config) as reader:
         if choices := rank_tables(reader, data, sales):
@@ -161,7 +161,8 @@ def _guess_periods(reader: Reader, source: Source, draft: Draft, covariates: lis
     [(first, last, gap, planned)] = reader.work.rows("sources/sales_span", covariates=[c.alias for c in covariates])
     if last is None:
         raise InputError(f"{source.source or 'The query'} has no row with a number in {sales['demand']!r}.")
-    frequency: Frequency = "month" if (gap or 1) >= 28 else "week" if (gap or 1) >= 7 else "day"
+    spacing: Frequency = "month" if (gap or 1) >= 28 else "week" if (gap or 1) >= 7 else "day"
+    frequency = reader.config.forecast.frequency or spacing
     until: dict[str, date | None] = {column.name: end for column, end in zip(covariates, planned, strict=True)}
     chosen = {fold(name) for key in ("known", "past") for name in _listed(sales.get(key, []))}
     sales.setdefault("known", [name for name, end in until.items() if end and fold(name) not in chosen])
