@@ -13,7 +13,7 @@ function show() {
 
 const span = data.runs.run ? `${periods(shown.horizon)} after ${day(shown.origin)}` : `sales up to ${day(shown.origin)}`;
 document.getElementById("subtitle").textContent =
-  `${count(data.totals.items, "item")} by ${shown.key_names.join(" and ")} · ${span}`;
+  `${count(data.totals.items, "item")}${data.totals.items > 1 ? ` by ${shown.key_names.join(" and ")}` : ""} · ${span}`;
 document.querySelector("footer").textContent = [
   ...Object.entries({ run: "Forecast", backtest: "Backtest", compare: "Comparison" })
     .filter(([command]) => command in data.runs)
