@@ -8,10 +8,10 @@ from csrl_duck.models.state import from_bytes
 from csrl_duck.pipeline.batches import batches
 from csrl_duck.pipeline.own_models import loss_of
 
-_MOST_ROWS, _FEWEST_ROWS = 80_000, 10
+_MOST_ROWS, _FEWEST_ROWS = 64_000, 10
 _COPIES = {"lightgbm": 1, "network": 3}
-# No item weighs more than this many median ones.
-_WEIGHT_CAP = 20
+# No item weighs more than this many median ones, nor the median more than this many of it.
+_WEIGHT_CAP = 10.0
 # The most of the blend's weight that validation decides.
 _TRUST = 0.3
 
@@ -19,7 +19,10 @@ _TRUST = 0.3
 def fit_pool(work: Workspace, model: Model) -> None:
     """Leaves `pool_models`, `blend_weights` and `trial_distributions`."""
     work.progress.step("Training the pooled models")
-    work.create("pool/pool_sample", most=_MOST_ROWS, weight_cap=_WEIGHT_CAP)
+    [(items,)] = work.db.execute("select count(*) from items where periods > 0").fetchall()
+    # Among few items, even one that weighs several times the others would decide for them.
+    weight_cap = min(max(items / 10, 1.0), _WEIGHT_CAP)
+    work.create("pool/pool_sample", most=_MOST_ROWS, weight_cap=weight_cap)
     jobs = [(name, copy, False) for name, copies in _COPIES.items() for copy in range(copies)]
     jobs += [(name, copies, True) for name, copies in _COPIES.items() if work.context["validation_origins"]]
     with partition_udf(work, "fit_pooled", fit_pooled, "state blob"):
@@ -29,7 +32,7 @@ def fit_pool(work: Workspace, model: Model) -> None:
     work.create("pool/default_weights")
     work.create("pool/item_shares", weights="default_weights")
     _blend(work, model, trial=True)
-    work.create("pool/blend_weights", weight_cap=_WEIGHT_CAP, trust=_TRUST)
+    work.create("pool/blend_weights", weight_cap=weight_cap, trust=_TRUST)
     work.db.execute("delete from pool_models where trial")
 
 

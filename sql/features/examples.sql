@@ -31,6 +31,9 @@ left join item_windows as weekday on k.item = weekday.item and k.t - {{ weeks_ba
 {% if yearly %}
 left join item_windows as year_ago on k.item = year_ago.item and k.t - {{ years_back }} = year_ago.t
 left join item_windows as now_year_ago on k.item = now_year_ago.item and k.t - k.step - {{ years_back }} = now_year_ago.t
+left join item_windows as years_ago on k.item = years_ago.item and k.t - {{ years_back }} - {{ spans.year }} = years_ago.t
+left join item_windows as now_years_ago
+    on k.item = now_years_ago.item and k.t - k.step - {{ years_back }} - {{ spans.year }} = now_years_ago.t
 {% endif %}
 {% if custom %}
 left join custom_values as custom_now on k.item = custom_now.item and k.t - k.step = custom_now.t

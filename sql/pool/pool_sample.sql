@@ -15,7 +15,7 @@ weighted as (
         t,
         step,
         {{ w.uniform("seed", "t + 10000 * (1 + draw)", model.seed) }} as luck,
-        least(scale / (select median(scale) from item_levels where t = 0), {{ weight_cap }})
+        least(greatest(scale / (select median(scale) from item_levels where t = 0), {{ 1 / weight_cap }}), {{ weight_cap }})
         * pow(0.5, -t / {{ spans.half_life }}) as weight
     from candidates
 ),

@@ -19,7 +19,6 @@ _PARAMETERS: dict[str, Any] = {
     "extra_trees": True,
     "num_leaves": 31,
     "feature_fraction": 0.2,
-    "min_data_in_leaf": 100,
     "max_bin": 63,
     "num_threads": 1,
     "deterministic": True,
@@ -28,8 +27,9 @@ _PARAMETERS: dict[str, Any] = {
 }
 
 
-def fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int, effort: float = 1.0) -> State:
+def fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int, effort: float) -> State:
     parameters = _PARAMETERS | {"seed": seed, "learning_rate": _PARAMETERS["learning_rate"] / effort}
+    parameters["min_data_in_leaf"] = int(np.clip(len(y) // 50, 8, 100))
     # The objective refuses targets that are all zero.
     rows = lightgbm.Dataset(x, np.maximum(y, 1e-6), weight=weight / weight.mean())
     booster = lightgbm.train(parameters, rows, round(_TREES * effort))

@@ -1,7 +1,7 @@
 """A small network that predicts every quantile at once, trained on the pinball loss.
 
-quantiles = exp(size) · cumulative sum of (floor, gaps). The gaps are positive, so quantiles cannot cross,
-and a promotion can multiply the whole distribution through one output.
+quantiles = size · the running sum of (floor, gaps). The gaps are positive, so quantiles cannot cross, and a promotion
+can multiply the whole distribution through one output. Above 1, size grows only linearly, so it extrapolates gently.
 """
 
 import warnings
@@ -14,11 +14,12 @@ from csrl_duck.models.state import State
 
 _HIDDEN = (64, 32)
 _BATCH = 256
-_MOST_STEPS, _FEWEST_STEPS, _EPOCHS = 1000, 60, 12
-_RATE, _WARM_UP, _DECAY = 4e-3, 30, 1.0
+_MOST_STEPS, _FEWEST_STEPS, _EPOCHS = 640, 200, 12
+_RATE, _WARM_UP = 5e-3, 30
 # Many features are shared by all rows of a date, so there is far less evidence than there are rows.
 # Noise on the standardised inputs stops the network from learning the dates by heart.
-_NOISE = 0.5
+# No one strength suits all data, so the copies that are averaged differ: noise, share of inputs dropped, weight decay.
+_RESTRAINTS = ((0.5, 0.0, 1.0), (0.4, 0.2, 1.0), (0.4, 0.0, 3.0))
 
 _LEVELS = np.array(LEVELS, np.float32)
 _RUNNING_SUM = np.triu(np.ones((len(LEVELS), len(LEVELS)), np.float32))
@@ -27,27 +28,31 @@ _EMPHASIS = np.sqrt(np.gradient(_LEVELS) / np.sqrt(_LEVELS * (1 - _LEVELS)))
 _LAYERS = range(len(_HIDDEN) + 1)
 
 
-def fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int, effort: float = 1.0) -> State:
+def fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, item: np.ndarray, seed: int, effort: float) -> State:
     random = np.random.default_rng(seed)
     steps = int(np.clip(_EPOCHS * len(y) / _BATCH, _FEWEST_STEPS, _MOST_STEPS * effort))
     rows = _weighted_rows(weight, steps * _BATCH, random)
     state = _scaling(x) | _start(y[rows])
     inputs, y = _inputs(state, x), y.astype(np.float32)
-    noise = _NOISE * random.standard_normal((32 * _BATCH, x.shape[1]), np.float32)
+    blur, dropped, decay = _RESTRAINTS[seed % len(_RESTRAINTS)]
+    noise = blur * random.standard_normal((16 * _BATCH, x.shape[1]), np.float32)
+    kept = (random.random(noise.shape) >= dropped) / np.float32(1 - dropped)
+    rough = _roughness(inputs, y, item)
     weights = _initial_weights(x.shape[1], random)
     state |= weights
     momentum = {name: np.zeros_like(value) for name, value in weights.items()}
     variance = {name: np.zeros_like(value) for name, value in weights.items()}
     for step, batch in enumerate(rows.reshape(steps, _BATCH), 1):
-        offset = random.integers(len(noise) - _BATCH)
-        gradients = _gradients(state, inputs[batch] + noise[offset : offset + _BATCH], y[batch])
+        drawn = slice(start := random.integers(len(noise) - _BATCH), start + _BATCH)
+        clean = inputs[batch]
+        gradients = _gradients(state, clean + rough[batch] * (clean * (kept[drawn] - 1) + noise[drawn]), y[batch])
         rate = _RATE * min(step / _WARM_UP, 1) * (1 - (step - 1) / steps)
         unbiased = rate * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         for name, value in weights.items():  # AdamW
             momentum[name] += 0.1 * (gradients[name] - momentum[name])
             variance[name] += 0.01 * (gradients[name] ** 2 - variance[name])
             if value.ndim == 2:
-                value *= 1 - rate * _DECAY
+                value *= 1 - rate * decay
             value -= unbiased * momentum[name] / (np.sqrt(variance[name]) + 1e-9)
     return state
 
@@ -62,6 +67,16 @@ def _weighted_rows(weight: np.ndarray, count: int, random: np.random.Generator) 
     """Row numbers in random order, each as often as its weight deserves."""
     running = np.cumsum(weight)
     return random.permutation(np.searchsorted(running, (np.arange(count) + 0.5) * (running[-1] / count)))
+
+
+def _roughness(inputs: np.ndarray, y: np.ndarray, item: np.ndarray) -> np.ndarray:
+    """The share of the restraints that each row gets. In full, they would drown a steady item among erratic ones."""
+    tamed = np.minimum(y, 4) - np.minimum(y, 4).mean()
+    gram = inputs.T @ inputs + 0.02 * len(y) * np.eye(inputs.shape[1], dtype=np.float32)
+    missed = np.abs(tamed - inputs @ np.linalg.solve(gram, inputs.T @ tamed))
+    _, member, rows = np.unique(item, return_inverse=True, return_counts=True)
+    of_item = (np.bincount(member, missed) + 5 * missed.mean()) / (rows + 5)
+    return np.clip(of_item[member] / (missed.mean() + 1e-9), 0.1, 1).astype(np.float32)[:, None] ** 2
 
 
 def _scaling(x: np.ndarray) -> State:
@@ -97,7 +112,8 @@ def _forward(state: State, inputs: np.ndarray) -> tuple[list[np.ndarray], np.nda
     for layer in _LAYERS:
         output = layers[-1] @ state[f"weight_{layer}"] + state[f"bias_{layer}"]
         layers.append(np.maximum(output, 0))
-    size = np.exp((output[:, :1] + inputs @ state["skip"]).clip(-8, 4))
+    lift = output[:, :1] + inputs @ state["skip"]
+    size = np.exp(lift.clip(-8, 0)) + np.maximum(lift, 0)
     parts = np.hstack([state["floor"] + 0.3 * output[:, 1:2], state["gaps"] * np.exp(np.minimum(output[:, 2:], 4))])
     return layers, size, parts, size * (parts @ _RUNNING_SUM)
 
@@ -108,7 +124,7 @@ def _gradients(state: State, inputs: np.ndarray, y: np.ndarray) -> State:
     # A quantile below zero is read as zero, which is exactly right when nothing sold.
     pull *= (quantiles > 0) | (y[:, None] > 0)
     on_parts = (pull * size) @ _RUNNING_SUM.T
-    on_size = (pull * quantiles).sum(axis=1, keepdims=True)
+    on_size = (pull * quantiles).sum(axis=1, keepdims=True) / np.maximum(size, 1)
     flow = np.hstack([on_size, 0.3 * on_parts[:, :1], on_parts[:, 1:] * parts[:, 1:]])
     gradients = {"skip": inputs.T @ on_size}
     for layer in reversed(_LAYERS):

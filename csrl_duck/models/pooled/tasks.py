@@ -26,8 +26,10 @@ def fit_pooled(job: Partition) -> Partition:
     x, weight, (item, t, _) = rows["x"][seen], rows["weight"][seen], rows["key"][seen].T
     period = np.cumsum((np.diff(item, prepend=-1) != 0) | (np.diff(t, prepend=1) != 0))
     y = uncap(Examples(x, rows["y"][seen], weight, rows["capped"][seen], period), job["seed"]).y
-    fit = network.fit if job["model"] == "network" else booster.fit
-    return {"state": to_bytes(fit(x, y, weight, job["seed"], _TRIAL_EFFORT if job["last_t"] < 0 else 1.0))}
+    effort = _TRIAL_EFFORT if job["last_t"] < 0 else 1.0
+    if job["model"] == "network":
+        return {"state": to_bytes(network.fit(x, y, weight, item, job["seed"], effort))}
+    return {"state": to_bytes(booster.fit(x, y, weight, job["seed"], effort))}
 
 
 @dataclass(frozen=True)

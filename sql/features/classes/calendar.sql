@@ -34,4 +34,10 @@
 {% if yearly %}
     {% call feature("periodic terms", "last_year", "Demand at this time last year") %}year_ago.around / {{ scale }}{% endcall %}
     {% call feature("periodic terms", "last_year_change", "How demand moved at this time last year") %}year_ago.around / now_year_ago.scale{% endcall %}
+    {% call feature("periodic terms", "two_years_change", "How demand moved at this time in the last two years") %}
+        coalesce(
+            (year_ago.around + years_ago.around) / (now_year_ago.scale + now_years_ago.scale),
+            year_ago.around / now_year_ago.scale
+        )
+    {% endcall %}
 {% endif %}
