@@ -16,6 +16,13 @@
     end)
 {%- endmacro %}
 
+{# Six significant digits of the largest quantile. DuckDB stores such decimals in two fifths of the space. #}
+{% macro shortened(quantiles) -%}
+    list_transform({{ quantiles | sql }}, lambda _value: round(
+        _value, greatest(0, 5 - floor(log10(greatest(({{ quantiles | sql }})[-1], 1e-12))))::integer
+    ))
+{%- endmacro %}
+
 {# The area under the quantile function, by the trapezium rule, which is exact here. #}
 {% macro mean(quantiles) -%}
     {% set edges = (-levels[0],) + levels + (2 - levels[-1],) %}

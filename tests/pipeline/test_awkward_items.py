@@ -137,8 +137,9 @@ def test_closed_days_are_forecast_at_zero_and_do_not_drag_the_others_down():
             assert row["expected"] == pytest.approx(50, abs=7)
 
 
-def test_items_a_thousand_times_larger_leave_the_small_ones_well_forecast():
-    tables, rng = shop(items=20, days=150), np.random.default_rng(5)
+@pytest.mark.parametrize("small_items", [6, 20])
+def test_items_a_thousand_times_larger_leave_the_small_ones_well_forecast(small_items):
+    tables, rng = shop(items=small_items, days=150), np.random.default_rng(5)
     promos = {(row["sku"], row["day"]): row["promo"] for row in tables["sales"]}
     # The giants ignore their promotions, and so would teach a model weighted by units to do the same.
     for sku in ("giant_1", "giant_2", "giant_3"):

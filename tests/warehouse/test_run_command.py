@@ -25,8 +25,9 @@ def test_run_prints_a_summary_logs_lines_and_keeps_its_work(new_shop):
     done = csrl(
         "run", new_shop, "--as-of", "2024-01-31", "--workers", 1, "--keep-work", new_shop.folder / "work.duckdb"
     )
-    [units] = new_shop.column("select sum(quantity) from csrl.forecasts")
-    assert done.stdout.startswith(f"Run 1: 3 items forecast for 3 days after 2024-01-31, {units:.0f} units in all.")
+    [units] = new_shop.column("select sum(expected) from csrl.forecasts")
+    said = f"Run 1: 3 items forecast for 3 days after 2024-01-31, with an expected demand of {units:.0f} units."
+    assert done.stdout.startswith(said)
     assert all(re.match(r"\S+Z (info|warning): ", line) for line in done.stderr.splitlines())
     assert "Storing results" in done.stderr
     assert new_shop.column("select max(t) from series", "work.duckdb") == [3]
