@@ -82,9 +82,13 @@ def declare_features(work: Workspace, keep_attributes: bool = False) -> None:
 def build_examples(work: Workspace) -> None:
     """Future rows for every item, and training and validation rows for those in `training_items`."""
     work.drop("examples")
+    some_untrained = work.db.execute("from items anti join training_items using (item) limit 1").fetchall()
     for batch in batches(work, "Computing features"):
-        for template in ("batch_plans", "item_windows", "example_keys"):
+        for template in ("batch_plans", "item_seasons", "example_keys"):
             work.create(f"features/{template}", batch=batch)
+        work.create("features/item_windows", batch=batch, at_origin=False)
+        if some_untrained:
+            work.append("features/item_windows", batch=batch, at_origin=True)
         if work.context["custom"]:
             work.create("features/custom_values", batch=batch)
         work.append("features/examples", feature=_Declarations())

@@ -26,13 +26,13 @@ left join batch_plans as plan on k.item = plan.item and k.t = plan.t
 left join batch_plans as plan_now on k.item = plan_now.item and k.t - k.step = plan_now.t
 {% endif %}
 {% if panel.frequency == "day" %}
-left join item_windows as weekday on k.item = weekday.item and k.t - {{ weeks_back }} = weekday.t
+left join item_seasons as weekday on k.item = weekday.item and k.t - {{ weeks_back }} = weekday.t
 {% endif %}
 {% if yearly %}
-left join item_windows as year_ago on k.item = year_ago.item and k.t - {{ years_back }} = year_ago.t
-left join item_windows as now_year_ago on k.item = now_year_ago.item and k.t - k.step - {{ years_back }} = now_year_ago.t
-left join item_windows as years_ago on k.item = years_ago.item and k.t - {{ years_back }} - {{ spans.year }} = years_ago.t
-left join item_windows as now_years_ago
+left join item_seasons as year_ago on k.item = year_ago.item and k.t - {{ years_back }} = year_ago.t
+left join item_seasons as now_year_ago on k.item = now_year_ago.item and k.t - k.step - {{ years_back }} = now_year_ago.t
+left join item_seasons as years_ago on k.item = years_ago.item and k.t - {{ years_back }} - {{ spans.year }} = years_ago.t
+left join item_seasons as now_years_ago
     on k.item = now_years_ago.item and k.t - k.step - {{ years_back }} - {{ spans.year }} = now_years_ago.t
 {% endif %}
 {% if custom %}

@@ -1,5 +1,17 @@
 -- One row per item of the batch and past period: statistics of what was known by then, in the data's own units.
+-- Items that are not trained on need only the origin's row, which plain aggregates give far faster than windows.
 {% import "macros/windows.sql" as w %}
+{% macro latest(value, back=0) -%}
+    {% if at_origin %}max(if(t = {{ -back }}, {{ value | sql }}, null))
+    {%- elif back %}lag({{ value | sql }}, {{ back }}) over history
+    {%- else %}{{ value | sql }}{% endif %}
+{%- endmacro %}
+{% macro rolling(function, value, periods) -%}
+    {% if at_origin %}{{ function | sql }}(if(t > {{ -periods }}, {{ value | sql }}, null))
+    {%- else %}{{ function | sql }}({{ value | sql }}) over {{ w.last(periods) }}{% endif %}
+{%- endmacro %}
+{% set so_far %}{% if not at_origin %}over {{ w.so_far() }}{% endif %}{% endset %}
+{% macro smoothed(value, speed) %}{{ w.exponential_mean(value, spans.smoothing[speed], so_far) }}{% endmacro %}
 with periods as (
     select
         item_levels.*,
@@ -8,69 +20,62 @@ with periods as (
         series.{{ measure }},
 {% endfor %}
 {% for known in panel.known %}
-        series.{{ known }} > {{ known.column | sql }}_usual + 1e-6 * {{ known.column | sql }}_size as {{ known.column | sql }}_raised,
+    {% set c = known.column | sql %}
+        series.{{ c }} > {{ c }}_usual + 1e-6 * {{ c }}_size as {{ c }}_raised,
 {% endfor %}
     from item_levels
     inner join series using (item, t)
     left join batch_plans using (item, t)
     where item between {{ batch.first }} and {{ batch.last }}
+        and (item in (select item from training_items)) != {{ at_origin }}
 )
 
 select
     item,
-    t,
-    demand,
-    level,
-    scale,
-    age,
-    lifetime_mean,
-{% for back in range(1, spans.lags) %}
-    lag(demand, {{ back }}) over history as lag_{{ back }},
+{% for column in ["t", "demand", "scale", "age", "lifetime_mean", "capped"] %}
+    {{ latest("periods." ~ column) }} as {{ column | sql }},
 {% endfor %}
-    avg(demand) over {{ w.last(spans.short) }} as mean_short,
-    avg(demand) over {{ w.last(2 * spans.short) }} as mean_double,
-    avg(demand) over {{ w.last(spans.medium) }} as mean_medium,
-    {{ w.exponential_mean("demand", spans.smoothing.fast) }} as fast,
-    {{ w.exponential_mean("demand", spans.smoothing.slow) }} as slow,
+{% for back in range(1, spans.lags) %}
+    {{ latest("demand", back) }} as lag_{{ back }},
+{% endfor %}
+    {{ rolling("avg", "demand", spans.short) }} as mean_short,
+    {{ rolling("avg", "demand", 2 * spans.short) }} as mean_double,
+    {{ rolling("avg", "demand", spans.medium) }} as mean_medium,
+    {{ smoothed("demand", "fast") }} as fast,
+    {{ smoothed("demand", "slow") }} as slow,
     -- Square roots tame one-off orders as a rolling median would, at a fraction of its cost.
-    pow({{ w.exponential_mean("sqrt(demand)", spans.smoothing.level) }}, 2) as typical,
-    pow({{ w.exponential_mean("sqrt(demand)", spans.smoothing.slow) }}, 2) as typical_slow,
-    {{ w.exponential_mean("pow(demand - level, 2)", spans.smoothing.level) }} as variance,
-    min(demand) over {{ w.last(spans.short) }} as lowest,
-    max(demand) over {{ w.last(spans.medium) }} as highest,
-    avg((demand = 0)::integer) over {{ w.last(spans.short) }} as zeros_short,
-    avg((demand = 0)::integer) over {{ w.last(spans.medium) }} as zeros_medium,
-    {{ w.exponential_mean("(demand = 0)::integer", spans.smoothing.slow) }} as zeros_slow,
-    t - max(if(demand > 0, t, null)) over {{ w.so_far() }} as since_sale,
+    pow({{ smoothed("sqrt(demand)", "level") }}, 2) as typical,
+    pow({{ smoothed("sqrt(demand)", "slow") }}, 2) as typical_slow,
+    {{ smoothed("(demand - level) * (demand - level)", "level") }} as variance,
+    {{ rolling("min", "demand", spans.short) }} as lowest,
+    {{ rolling("max", "demand", spans.medium) }} as highest,
+    {{ rolling("avg", "(demand = 0)::integer", spans.short) }} as zeros_short,
+    {{ rolling("avg", "(demand = 0)::integer", spans.medium) }} as zeros_medium,
+    {{ smoothed("(demand = 0)::integer", "slow") }} as zeros_slow,
+    {{ latest("t") }} - max(if(demand > 0, t, null)) {{ so_far }} as since_sale,
 {% if stockouts %}
-    capped,
-    avg(capped::integer) over {{ w.last(spans.medium) }} as capped_share,
-{% endif %}
-{% if panel.frequency == "day" %}
-    avg(demand) over {{ w.last(4, "weekdays") }} as weekday_mean,
-    avg(demand) over {{ w.last(13, "weekdays") }} / nullif(avg(demand) over {{ w.last(91) }}, 0) as weekday_profile,
-{% endif %}
-{% if yearly %}
-    avg(demand) over (history rows between {{ spans.year_smoothing }} preceding and {{ spans.year_smoothing }} following) as around,
+    {{ rolling("avg", "capped::integer", spans.medium) }} as capped_share,
 {% endif %}
 {% for known in panel.known %}
     {% set c = known.column | sql %}
-    {{ w.exponential_mean(c, spans.smoothing.fast) }} as {{ c }}_fast,
-    {{ w.exponential_mean("if(" ~ c ~ "_raised, demand, null)", spans.smoothing.slow) }} as {{ c }}_when_raised,
-    {{ w.exponential_mean("if(not " ~ c ~ "_raised, demand, null)", spans.smoothing.slow) }} as {{ c }}_when_not,
-    covar_pop(log_demand, {{ c }}) over {{ w.so_far() }} as {{ c }}_covariance,
-    regr_sxx(log_demand, {{ c }}) over {{ w.so_far() }} as {{ c }}_squares,
+    {{ smoothed(c, "fast") }} as {{ c }}_fast,
+    {{ smoothed("if(" ~ c ~ "_raised, demand, null)", "slow") }} as {{ c }}_when_raised,
+    {{ smoothed("if(not " ~ c ~ "_raised, demand, null)", "slow") }} as {{ c }}_when_not,
+    covar_pop(log_demand, {{ c }}) {{ so_far }} as {{ c }}_covariance,
+    regr_sxx(log_demand, {{ c }}) {{ so_far }} as {{ c }}_squares,
 {% endfor %}
 {% for past in panel.past %}
     {% set c = past.column | sql %}
-    {{ c }},
-    avg({{ c }}) over {{ w.last(spans.short) }} as {{ c }}_short,
-    {{ w.exponential_mean(c, spans.smoothing.level) }} as {{ c }}_usual,
+    {{ latest(c) }} as {{ c }},
+    {{ rolling("avg", c, spans.short) }} as {{ c }}_short,
+    {{ smoothed(c, "level") }} as {{ c }}_usual,
 {% endfor %}
 {% for measure in ratio_measures %}
-    avg({{ measure }}) over {{ w.last(spans.short) }} as {{ measure.column | sql }}_recent,
+    {{ rolling("avg", measure.column, spans.short) }} as {{ measure.column | sql }}_recent,
 {% endfor %}
 from periods
-window
-    history as (partition by item order by t),
-    weekdays as (partition by item, -t % 7 order by t)
+{% if at_origin %}
+group by item
+{% else %}
+window history as (partition by item order by t)
+{% endif %}

@@ -14,7 +14,7 @@ predicted as materialized (
     from partitions
     inner join item_models using (item)
     inner join item_costs using (item)
-    where model is not null
+    where model is not null and {{ rows.in_batch(batch, "item_models.item") }}
 )
 
 select item, 'future' as role, result.spread, result.errors, unnest(result.points, recursive := true)

@@ -1,9 +1,10 @@
 -- One row per item and future period: the quantiles of its demand. It is zero when closed and before a launch.
+{% import "macros/distribution.sql" as distribution %}
 select
     item,
     calendar.t,
     coalesce(
-        if(calendar.t >= first_t, found.quantiles, null),
+        if(calendar.t >= first_t, {{ distribution.shortened("found.quantiles") }}, null),
         list_resize([]::double[], {{ levels | length }}, 0)
     ) as quantiles
 from item_sources

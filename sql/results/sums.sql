@@ -15,4 +15,7 @@ summed as materialized (
 )
 
 select item, periods, {{ distribution.mean("quantiles") }} as expected, quantiles
-from (select unnest(result.sums, recursive := true) from summed)
+from (
+    select item, periods, {{ distribution.shortened("quantiles") }} as quantiles
+    from (select unnest(result.sums, recursive := true) from summed)
+)

@@ -30,8 +30,9 @@ _PARAMETERS: dict[str, Any] = {
 def fit(x: np.ndarray, y: np.ndarray, weight: np.ndarray, seed: int, effort: float) -> State:
     parameters = _PARAMETERS | {"seed": seed, "learning_rate": _PARAMETERS["learning_rate"] / effort}
     parameters["min_data_in_leaf"] = int(np.clip(len(y) // 50, 8, 100))
-    # The objective refuses targets that are all zero.
-    rows = lightgbm.Dataset(x, np.maximum(y, 1e-6), weight=weight / weight.mean())
+    # One freak order would raise the mean of every row like it. And the objective refuses targets that are all zero.
+    freak = 2 * max(np.quantile(y, 0.995), 2)
+    rows = lightgbm.Dataset(x, y.clip(1e-6, freak), weight=weight / weight.mean())
     booster = lightgbm.train(parameters, rows, round(_TREES * effort))
     return {"text": np.frombuffer(booster.model_to_string().encode(), np.uint8)}
 
