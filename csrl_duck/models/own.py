@@ -71,6 +71,8 @@ class OwnModel:
             result = self._judge(trial, examples.take(checked), cost, len(members))
             result["points"] |= _keyed(rows["key"][checked])
         state = fit_ensemble(uncap(examples.take(training), seed), members, cost, self.learner, seed)
+        # Fitting saw only the chosen columns, and forecasting gets them all.
+        state["features"] = item["features"]["key"].ravel()[state["features"]].astype(np.int32)
         return result | {"model": to_bytes(state | {"errors": np.array([result["spread"], result["errors"]])})}
 
     def _judge(self, trial: State, later: Examples, cost: Cost, members: int) -> Partition:
@@ -87,8 +89,9 @@ class OwnModel:
         return result
 
     def _members(self, features: Partition, seed: int) -> list[np.ndarray]:
-        position, drawn = features["position"], features["drawn"]
-        return draw_members(position[~drawn], position[drawn], self.members, self.draws, seed)
+        column = np.argsort(features["rank"])
+        drawn = features["drawn"][column]
+        return draw_members(column[~drawn], column[drawn], self.members, self.draws, seed)
 
     def _cost(self, item: Partition) -> Cost:
         return self.loss.priced(item["over"], item["under"])

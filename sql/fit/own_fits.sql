@@ -1,6 +1,24 @@
 -- One row per item: its own model, and how a trial model that saw nothing after the cut did afterwards.
 {% import "macros/rows.sql" as rows %}
-with partitions as (
+with choices as (
+    select
+        item,
+        list({'key': [position], 'rank': rank, 'drawn': role = 'ambiguity'}) as features,
+        list_sort(list(position + 1)) as places
+    from chosen_features
+    where {{ rows.in_batch(batch) }}
+    group by item
+),
+
+-- Only the chosen features are handed over, padded so that all rows are equally long.
+padded as (
+    select item, list_resize(coalesce(places, []), coalesce(max(len(places)) over (), 0), 1) as places
+    from own_items
+    left join choices using (item)
+    where {{ rows.in_batch(batch) }}
+),
+
+partitions as (
     select
         item,
         list({
@@ -9,18 +27,11 @@ with partitions as (
             'y': target,
             'scale': scale,
             'capped': capped,
-            'x': {{ rows.features(feature_columns) }}
+            'x': list_select({{ rows.features(feature_columns) }}, places)
         }) as examples
     from examples
-    semi join own_items using (item)
+    inner join padded using (item)
     where role != 'future' and {{ rows.in_batch(batch) }}
-    group by item
-),
-
-choices as (
-    select item, list({'key': [rank], 'position': position, 'drawn': role = 'ambiguity'}) as features
-    from chosen_features
-    where {{ rows.in_batch(batch) }}
     group by item
 ),
 
