@@ -6,7 +6,7 @@ Run as `python -m benchmarks.situations SITUATION [CONFIG]`. CONFIG is a daily p
 import argparse
 import tempfile
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import date, timedelta
 from importlib.resources import files
 from pathlib import Path
 
@@ -82,15 +82,16 @@ def nights(file: Path) -> None:
     config = load_config(file, ["publish={}"])
     with Workspace() as work:
         end = stage(work, config, read_inputs(work, config), horizon=0).origin
-    refits, refreshes = (_live_cost(config, [end - timedelta(n) for n in range(_NIGHTS, -1, -1)], r) for r in (0, 1))
+    origins = [end - timedelta(back) for back in range(_NIGHTS, -1, -1)]
+    refits, refreshes = (_live_cost(config, origins, refresh) for refresh in (False, True))
     print(f"{_NIGHTS} nights of refresh cost {refreshes / refits:.4f} of full refits")
 
 
-def _live_cost(config: Config, origins: list, refresh: int) -> float:
+def _live_cost(config: Config, origins: list[date], refresh: bool) -> float:
     with tempfile.TemporaryDirectory() as scratch:
         config = config.model_copy(update={"database": str(Path(scratch, "nights.duckdb"))})
         for origin in origins:
-            job.run(config, origin, refresh=bool(refresh))
+            job.run(config, origin, refresh=refresh)
         with duckdb.connect(config.database, read_only=True) as results:
             live = "select sum(cost) from csrl.costs where kind = 'live' and method = ?"
             return results.execute(live, [config.model.method]).fetchall()[0][0]

@@ -39,7 +39,8 @@ def summary(outcome: "Outcome", database: Path) -> str:
     done, schema = outcome.run, schema_in(database)
     lines = [
         f"Run {done.run_id}: {_count(outcome.items, 'item')} forecast for "
-        f"{_count(done.horizon, done.frequency)} after {done.origin}, with an expected demand of {outcome.units:,.0f} units."
+        f"{_count(done.horizon, done.frequency)} after {done.origin}, "
+        f"with an expected demand of {outcome.units:,.0f} units."
     ]
     if done.is_current:
         lines.append(f"The forecasts are in {schema}.forecasts of {database}.")

@@ -14,8 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from csrl_duck.database.workspace import Workspace
-
-Partition = dict[str, Any]
+from csrl_duck.models.partition import Partition
 
 
 @contextmanager

@@ -1,7 +1,6 @@
-"""The work on one item's own model, as the UDFs of sql/fit call it. A partition is a dict of values and columns."""
+"""The work on one item's own model, as the UDFs of sql/fit call it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -17,9 +16,8 @@ from csrl_duck.models.ensemble import (
     predict_members,
 )
 from csrl_duck.models.examples import Examples
+from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State, from_bytes, to_bytes
-
-Partition = dict[str, Any]
 
 _FEWEST_TRIAL_ROWS = 5
 # One huge order raises the scale. Were its error against the old scale kept whole, it would count twice over.

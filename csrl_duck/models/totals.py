@@ -1,13 +1,10 @@
-"""The work on summed demand, as the UDFs of sql/results call it. A partition is a dict of values and columns."""
-
-from typing import Any
+"""The work on summed demand, as the UDFs of sql/results call it."""
 
 import numpy as np
 
 from csrl_duck.levels import LEVELS
+from csrl_duck.models.partition import Partition
 from csrl_duck.models.sums import CORRELATIONS, running_sums
-
-Partition = dict[str, Any]
 
 DEFAULT_CORRELATION = 0.3
 

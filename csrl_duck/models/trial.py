@@ -7,7 +7,8 @@ import numpy as np
 from csrl_duck.models.censoring import uncap
 from csrl_duck.models.ensemble import draw_members, fit_ensemble, predict_ensemble
 from csrl_duck.models.examples import Examples
-from csrl_duck.models.own import OwnModel, Partition
+from csrl_duck.models.own import OwnModel
+from csrl_duck.models.partition import Partition
 
 
 def try_feature_sets(models: Sequence[OwnModel], item: Partition) -> Partition:

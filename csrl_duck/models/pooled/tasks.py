@@ -1,7 +1,6 @@
-"""The work on the pooled models, as the UDFs of sql/pool call it. A partition is a dict of values and columns."""
+"""The work on the pooled models, as the UDFs of sql/pool call it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -10,10 +9,9 @@ from csrl_duck.models.blend import with_mean, with_point
 from csrl_duck.models.censoring import uncap
 from csrl_duck.models.distribution import best_point, quantile_at
 from csrl_duck.models.examples import Examples
+from csrl_duck.models.partition import Partition
 from csrl_duck.models.pooled import booster, network
 from csrl_duck.models.state import State, to_bytes
-
-Partition = dict[str, Any]
 
 _TRIAL_EFFORT = 0.5
 # As a share of the scale. A smooth model never gives exactly zero, though demand often is.

@@ -7,6 +7,7 @@ from csrl_duck.database.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import Severity, errors, look, note, note_kinds
+from csrl_duck.pipeline.spans import SPANS
 from csrl_duck.pipeline.staging.calendar import build_calendar, public_holidays
 from csrl_duck.pipeline.staging.covariates import describe_covariates
 from csrl_duck.pipeline.staging.inputs import Inputs
@@ -99,7 +100,7 @@ def _item_problems(work: Workspace, inputs: Inputs, table: str) -> list[str]:
 
 
 def _note_items(work: Workspace, config: Config, inputs: Inputs, panel: Panel) -> None:
-    least = config.model.min_history or (24 if panel.frequency == "month" else 50)
+    least = config.model.min_history or SPANS[panel.frequency].min_history
     states: dict[str, tuple[Severity, str, str]] = {
         "short": ("info", f"Items with under {least} {panel.frequency}s of history", "They get no model of their own."),
         "only_zeros": ("info", "Items that have never sold", "Forecast near 0."),

@@ -1,0 +1,146 @@
+"""Writes config.md, commands.md and tables.md from the code: `python docs/write_reference.py`.
+
+A test fails when a page differs from what this writes.
+"""
+
+import json
+from collections.abc import Callable, Iterator
+from enum import Enum
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+import typer.main
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
+from csrl_duck.cli import app
+from csrl_duck.config import Config
+from csrl_duck.config.data import Keyed
+from csrl_duck.config.source import Source
+from csrl_duck.database.catalog import declared
+
+_CONFIG_INTRO = """\
+# Config
+
+A project is a `csrl.toml`. Only `[sales]`, `[costs]` and a horizon are required, and `csrl init FILE` writes them.
+Paths are relative to the file. `--set section.key=value` overrides a value for one command.
+
+```toml
+[sales]
+source = "sales.parquet"
+item = ["store", "sku"]
+date = "day"
+demand = "units"
+
+[costs]
+over = 1
+under = 4
+
+[forecast]
+horizon = 14
+```
+"""
+_COMMANDS_INTRO = """\
+# Commands
+
+Results go to standard output, progress and messages to standard error.
+
+| Exit code | Meaning |
+|---|---|
+| 0 | Done. |
+| 2 | Bad config or data. The stored results are unchanged. |
+| 75 | The database is busy: try again. |
+| 1 | Anything else. |
+"""
+_TABLES_INTRO = """\
+# Tables
+
+Results land in the schema `csrl`, which any DuckDB client from 1.4 reads without Python. Each table shows the latest
+finished run of the command that fills it. `csrl_history` has the same tables with every run that is kept.
+
+Every table has `run_id`. *Item* stands for your own key columns, under their own names and types. A key that shares
+its name with a result column gets the prefix `item_`.
+"""
+
+
+def config_page() -> Iterator[str]:
+    yield _CONFIG_INTRO
+    sections = {name: section for name, field in Config.model_fields.items() if (section := _section(field))}
+    order = ["sales", "items", "costs", "plans", "availability", "forecast", "features", "model", "stock"]
+    yield from _keys("Top level", {"database": Config.model_fields["database"]})
+    for name in [*order, *(name for name in sections if name not in order)]:
+        section = sections[name]
+        shared = next((base for base in (Keyed, Source) if issubclass(section, base)), None)
+        own = {
+            key: field for key, field in section.model_fields.items() if not shared or key not in shared.model_fields
+        }
+        yield from _keys(f"`[{name}]`", own, "Also the [source keys](#source-keys)." if shared else "")
+    yield from _keys("Source keys", Keyed.model_fields, "Every section that reads a table takes these.")
+
+
+def commands_page() -> Iterator[str]:
+    yield _COMMANDS_INTRO
+    group: Any = typer.main.get_command(app)
+    for name, command in group.commands.items():
+        yield f"## `csrl {name}`\n\n{command.help}\n\n| Argument or option | Meaning |\n|---|---|"
+        for parameter in command.params:
+            is_option = parameter.param_type_name == "option"
+            written = parameter.opts[0] if is_option else (parameter.metavar or parameter.name.upper())
+            members = type(parameter.default) if isinstance(parameter.default, Enum) else ()
+            choices = " or ".join(f"`{member.value}`" for member in members)
+            yield _row(f"`{written}`", f"{parameter.help} {choices}".strip())
+        yield ""
+
+
+def tables_page() -> Iterator[str]:
+    yield _TABLES_INTRO
+    for table in declared().values():
+        yield f"## `{table.name}`\n\n{table.comment}\n\n| Column | Type | Meaning |\n|---|---|---|"
+        if table.per_item:
+            yield _row("*item*", "", "")
+        yield from (_row(f"`{column.name}`", column.type, column.comment) for column in table.columns)
+        yield ""
+
+
+PAGES: dict[str, Callable[[], Iterator[str]]] = {
+    "config.md": config_page,
+    "commands.md": commands_page,
+    "tables.md": tables_page,
+}
+
+
+def text_of(page: str) -> str:
+    return "\n".join(PAGES[page]()).rstrip() + "\n"
+
+
+def _keys(title: str, fields: dict[str, FieldInfo], lead: str = "") -> Iterator[str]:
+    yield f"## {title}\n" + (f"\n{lead}\n" if lead else "") + "\n| Key | Default | Meaning |\n|---|---|---|"
+    for key, field in fields.items():
+        if not field.description:
+            raise ValueError(f"the config key {key} has no docstring")
+        parts = _parts(field.annotation)
+        choices = dict.fromkeys(choice for part in parts if get_origin(part) is Literal for choice in get_args(part))
+        meaning = " ".join(field.description.split())
+        meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}." if choices else ""
+        default = field.get_default(call_default_factory=True)
+        shown = "required" if field.is_required() else "" if default in (None, (), {}) else f"`{json.dumps(default)}`"
+        yield _row(f"`{key}`", shown, meaning)
+    yield ""
+
+
+def _parts(annotation: Any) -> list[Any]:
+    return [annotation, *(part for inner in get_args(annotation) for part in _parts(inner))]
+
+
+def _section(field: FieldInfo) -> type[BaseModel] | None:
+    classes = (part for part in _parts(field.annotation) if isinstance(part, type))
+    return next((part for part in classes if issubclass(part, BaseModel)), None)
+
+
+def _row(*cells: str) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+if __name__ == "__main__":
+    for name in PAGES:
+        Path(__file__).with_name(name).write_text(text_of(name), encoding="utf-8")
