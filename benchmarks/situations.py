@@ -63,18 +63,12 @@ def stockouts(_: Path) -> None:
         }
     )
     print(f"demand exceeds stock on {(demand > stock).mean():.0%} of days")
-    for available in (None, "in_stock"):
+    for name, settings in (("without", {}), ("with", {"sales.available": "in_stock"})):
         results = csrl_duck.run(
-            sales,
-            item_col="item",
-            date_col="date",
-            demand_col="sold",
-            available_col=available,
-            horizon=7,
-            service_level=0.5,
+            sales, item_col="item", date_col="date", demand_col="sold", horizon=7, service_level=0.5, settings=settings
         )
-        expected = results.forecasts["expected"].to_numpy().sum()
-        print(f"available = {available}: expected is biased by {expected / mean[:, days:].sum() - 1:+.1%}")
+        bias = results.forecasts["expected"].to_numpy().sum() / mean[:, days:].sum() - 1
+        print(f"{name} `available`, expected is biased by {bias:+.1%}")
 
 
 def nights(file: Path) -> None:
