@@ -63,7 +63,7 @@ def stockouts(_: Path) -> None:
         }
     )
     print(f"demand exceeds stock on {(demand > stock).mean():.0%} of days")
-    for name, settings in (("without", {}), ("with", {"sales.available": "in_stock"})):
+    for name, settings in (("without", {}), ("with", {"sales": {"available": "in_stock"}})):
         results = csrl_duck.run(
             sales, item_col="item", date_col="date", demand_col="sold", horizon=7, service_level=0.5, settings=settings
         )
