@@ -50,7 +50,7 @@ def read_config(file: Path) -> dict[str, Any]:
 
 def parse_config(values: Mapping[str, Any], folder: Path | None = None) -> Config:
     try:
-        return Config.model_validate({**values, "folder": folder or Path.cwd()})
+        return Config.model_validate(values).model_copy(update={"folder": folder or Path.cwd()})
     except ValidationError as error:
         raise InputError(*map(explain, error.errors())) from None
 

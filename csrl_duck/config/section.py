@@ -16,7 +16,8 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
-        unknown = [key for key in values if key not in cls.model_fields] if isinstance(values, dict) else []
+        keys = [key for key, field in cls.model_fields.items() if not field.exclude]
+        unknown = [key for key in values if key not in keys] if isinstance(values, dict) else []
         if unknown:
-            raise ValueError(" ".join(f"unknown key {key!r}. {suggest(key, cls.model_fields)}" for key in unknown))
+            raise ValueError(" ".join(f"unknown key {key!r}. {suggest(key, keys)}" for key in unknown))
         return values

@@ -40,3 +40,9 @@ def test_an_impossible_config_is_refused(sections, words):
         parse_config(settings(**sections))
     [problem] = caught.value.problems
     assert words in problem
+
+
+def test_the_configs_folder_is_not_a_key():
+    with pytest.raises(InputError, match="unknown key 'folder'") as refused:
+        parse_config({"folder": "elsewhere"})
+    assert str(refused.value).count("folder") == 1
