@@ -97,6 +97,7 @@ class Example:
             "weekday": self.date.isoweekday(),
             "weekend": self.date.weekday() >= 5,
             "holidays": self.date in HOLIDAYS,
+            "holidays_next": day(self.t + 1) in HOLIDAYS,
         }
 
     def periodic_terms(self):

@@ -24,7 +24,7 @@ def build_calendar(work: Workspace, timeline: Timeline, country: str | None) -> 
         "last_day": last_days,
     }
     work.load("slot_dates", pa.table(table))
-    work.load("public_holidays", public_holidays(country, range(last_days[0].year - 1, last_days[-1].year + 1)))
+    work.load("public_holidays", public_holidays(country, range(last_days[0].year - 1, last_days[-1].year + 2)))
     work.create("staging/slot_activity")
     work.create("staging/slots")
     work.create("staging/calendar")

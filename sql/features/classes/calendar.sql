@@ -8,9 +8,7 @@
 {% endif %}
 {% if holidays %}
     {% call feature("weekdays", "holidays", "Public holidays") %}calendar.holidays{% endcall %}
-    {% call feature("weekdays", "holidays_next", "Public holidays in the following " ~ spans.unit) %}
-        (select later.holidays from calendar as later where later.t = k.t + 1)
-    {% endcall %}
+    {% call feature("weekdays", "holidays_next", "Public holidays in the following " ~ spans.unit) %}calendar.holidays_next{% endcall %}
 {% endif %}
 {% set cycles = [] %}
 {% set _ = cycles.append(("week", "isodow(calendar.date) / 7", 2)) if panel.frequency == "day" %}
