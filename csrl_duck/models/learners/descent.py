@@ -1,6 +1,7 @@
 """Fits networks to an objective, laying the arrays out as the kernel wants them."""
 
 import numpy as np
+from numba import njit
 
 from csrl_duck.models.learners import Members, kernel
 from csrl_duck.models.learners.objective import CUSP, Objective
@@ -13,25 +14,20 @@ def descend(
     scores: np.ndarray, members: Members, objective: Objective, hidden: int, penalty: float, seed: int
 ) -> State:
     """One network for each member, on its columns of `scores`. With no hidden units it is a linear model."""
-    count, features = scores.shape
     width = _round_up(1 + max(map(len, members)), kernel.BLOCK)
-    columns = np.full((len(members), width), -1, np.int32)
+    columns = np.full((len(members), width - 1), -1, np.int32)
     for member, own in enumerate(members):
-        columns[member, 1 : 1 + len(own)] = own
-    columns[:, 0] = features
-
-    # After the features come the constant, and the zeros that -1 picks.
-    inputs = np.zeros((features + 2, _round_up(count, kernel.ROW_BLOCK)), np.float32)
-    inputs[:features, :count] = scores.T
-    inputs[features] = 1
-    rows = np.zeros((4, inputs.shape[1]), np.float32)
+        columns[member, : len(own)] = own
+    count, padded = len(scores), _round_up(len(scores), kernel.ROW_BLOCK)
+    rows = np.zeros((4, padded), np.float32)
     rows[:, :count] = objective.target, objective.over, objective.under, 1 / objective.knee
 
-    parameters = _first_parameters(columns >= 0, hidden, seed)
+    noise = np.random.default_rng(seed).standard_normal(len(members) * (1 + hidden) * (width + 1), np.float32)
+    parameters = _first_parameters(columns, noise)
     shape = (float(objective.s), float(objective.t), CUSP)
-    kernel.train(inputs[columns], parameters, rows, count, shape, penalty, _RATES)
+    kernel.train(_inputs(scores, columns, padded), parameters, rows, count, shape, penalty, _RATES)
     line = np.array([objective.centre, objective.spread])
-    return {"columns": columns[:, 1:].copy(), "parameters": parameters, "line": line}
+    return {"columns": columns, "parameters": parameters, "line": line}
 
 
 def forecast(state: State, scores: np.ndarray) -> np.ndarray:
@@ -39,15 +35,35 @@ def forecast(state: State, scores: np.ndarray) -> np.ndarray:
     return centre + spread * kernel.evaluate(scores, state["columns"], state["parameters"])
 
 
-def _first_parameters(used: np.ndarray, hidden: int, seed: int) -> np.ndarray:
-    """Networks that start out close to the best constant."""
-    members, width = used.shape
-    rng = np.random.default_rng(seed)
-    weights = rng.standard_normal((members, 1 + hidden, width), np.float32)
-    weights *= (used / np.sqrt(used.sum(axis=1, keepdims=True)))[:, None]
-    outputs = 0.1 * rng.standard_normal((members, 1 + hidden), np.float32)
-    weights[:, 0], outputs[:, 0] = 0, 1
-    return np.hstack([weights.reshape(members, -1), outputs])
+@njit(cache=True)
+def _inputs(scores: np.ndarray, columns: np.ndarray, padded: int) -> np.ndarray:
+    """For each member, the constant and then its columns, as rows. Padding is zero."""
+    inputs = np.zeros((len(columns), 1 + columns.shape[1], padded), np.float32)
+    for member in range(len(columns)):
+        for row in range(padded):
+            inputs[member, 0, row] = 1
+        for place, column in enumerate(columns[member]):
+            for row in range(len(scores) if column >= 0 else 0):
+                inputs[member, 1 + place, row] = scores[row, column]
+    return inputs
+
+
+@njit(cache=True)
+def _first_parameters(columns: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Networks that start out close to the best constant. `noise` has a number for each weight, then each output."""
+    members, width = len(columns), 1 + columns.shape[1]
+    units = len(noise) // (members * (width + 1))
+    parameters = np.zeros((members, units * (width + 1)), np.float32)
+    for member in range(members):
+        used = 1 + np.count_nonzero(columns[member] >= 0)
+        parameters[member, units * width] = 1
+        for unit in range(1, units):
+            for j in range(used):
+                parameters[member, unit * width + j] = noise[(member * units + unit) * width + j] * (1 / np.sqrt(used))
+            parameters[member, units * width + unit] = (
+                np.float32(0.1) * noise[members * units * width + member * units + unit]
+            )
+    return parameters
 
 
 def _round_up(number: int, multiple: int) -> int:

@@ -1,4 +1,7 @@
-"""Standardises features for the learners that take weighted sums of them."""
+"""Standardises features for the learners that take weighted sums of them.
+
+These kernels keep the GIL: they take less time than getting it back would.
+"""
 
 import numpy as np
 from numba import njit
@@ -6,7 +9,7 @@ from numba import njit
 _CLIP = 4.0
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def moments(x: np.ndarray) -> np.ndarray:
     """Each column's mean, and below it the inverse of its standard deviation: 0 if the column does not vary."""
     found = np.zeros((2, x.shape[1]))
@@ -26,7 +29,14 @@ def moments(x: np.ndarray) -> np.ndarray:
     return found
 
 
+@njit(cache=True)
 def standardise(x: np.ndarray, moments: np.ndarray) -> np.ndarray:
     """Clipped standard scores, with the unknown at the mean."""
-    scores = (np.where(np.isfinite(x), x, moments[0]) - moments[0]) * moments[1]
-    return scores.clip(-_CLIP, _CLIP).astype(np.float32, order="C")
+    scores = np.zeros(x.shape, np.float32)
+    for row in range(len(x)):
+        for column in range(x.shape[1]):
+            if np.isfinite(x[row, column]):
+                scores[row, column] = min(
+                    max((x[row, column] - moments[0, column]) * moments[1, column], -_CLIP), _CLIP
+                )
+    return scores

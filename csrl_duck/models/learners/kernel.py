@@ -120,7 +120,7 @@ def train(
             _adam(values, gradient, averages, rates[step])
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True)
 def evaluate(scores: np.ndarray, columns: np.ndarray, parameters: np.ndarray) -> np.ndarray:
     """Each member's output (rows, members). `columns` names the scores that follow the constant; -1 is padding."""
     width = columns.shape[1] + 1
