@@ -26,12 +26,13 @@ def partition_udf(work: Workspace, name: str, task: Callable[[Partition], Partit
     one_caller = threading.Lock()
 
     def call(partitions):  # type: ignore[no-untyped-def]  # DuckDB reads annotations as SQL types.
-        try:
-            with one_caller:
-                return _to_arrow(work.pool.map(task, _from_arrow(partitions.combine_chunks())), arrow_type)
-        except BaseException as failure:
-            failures.append(failure)
-            raise
+        with _noted(failures):
+            given = _from_arrow(partitions.combine_chunks())
+            with one_caller, _noted(failures):
+                if failures:  # Another batch failed while this one waited.
+                    raise failures[0]
+                results = work.pool.map(task, given)
+            return _to_arrow(results, arrow_type)
 
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": True}
     work.db.create_function(name, call, None, result_type, **options)
@@ -44,6 +45,15 @@ def partition_udf(work: Workspace, name: str, task: Callable[[Partition], Partit
         raise
     finally:
         work.db.remove_function(name)
+
+
+@contextmanager
+def _noted(failures: list[BaseException]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as failure:
+        failures.append(failure)
+        raise
 
 
 def _from_arrow(partitions: pa.StructArray) -> list[Partition]:

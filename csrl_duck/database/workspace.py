@@ -1,5 +1,6 @@
 """The scratch database in which a run works. All of the pipeline's SQL goes through here."""
 
+import copy
 import logging
 import os
 import tempfile
@@ -20,6 +21,7 @@ log = logging.getLogger("csrl_duck.sql")
 
 # Work tables spill to disk beyond this, which is what bounds a run's memory.
 _MEMORY_MB, _MEMORY_MB_PER_WORKER = 1200, 300
+_SESSION = "set TimeZone = 'UTC'; set enable_progress_bar = false; set python_enable_replacements = false"
 
 
 class Workspace:
@@ -43,7 +45,7 @@ class Workspace:
                 "autoinstall_known_extensions": False,
             }
         )
-        self.db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false; set python_enable_replacements = false")
+        self.db.execute(_SESSION)
 
     def __enter__(self) -> Self:
         return self
@@ -54,16 +56,28 @@ class Workspace:
         self.db.close()
         self.folder.cleanup()
 
+    @contextmanager
+    def connected(self) -> Iterator[Self]:
+        """The same workspace through a connection of its own, on which another thread can run a step."""
+        other = copy.copy(self)
+        with self.db.cursor() as other.db:
+            other.db.execute(_SESSION)
+            yield other
+
+    def create_empty(self, template: str, table: str, /, **context: Any) -> None:
+        """Creates the table that a template's rows would fill."""
+        self._run(template, context, f"create or replace table {identifier(table)} as from (\n{{}}\n) limit 0")
+
     def create(self, template: str, table: str | None = None, /, **context: Any) -> None:
         """Stores a template's SELECT as a table, by default the one that the file is named for."""
         name = identifier(table or PurePosixPath(template).name)
-        self._run(template, context, f"create or replace table {name} as\n")
+        self._run(template, context, f"create or replace table {name} as\n{{}}")
 
     def append(self, template: str, table: str | None = None, /, **context: Any) -> None:
         """Adds a template's rows to a table, creating it if need be."""
         name = table or PurePosixPath(template).name
         if self.has(name):
-            self._run(template, context, f"insert into {identifier(name)} by name\n")
+            self._run(template, context, f"insert into {identifier(name)} by name\n{{}}")
         else:
             self.create(template, name, **context)
 
@@ -95,9 +109,10 @@ class Workspace:
         self.cancelled.set()
         self.db.interrupt()
 
-    def _run(self, template: str, context: dict[str, Any], prefix: str = "") -> duckdb.DuckDBPyConnection:
+    def _run(self, template: str, context: dict[str, Any], statement: str = "{}") -> duckdb.DuckDBPyConnection:
+        before, _, after = statement.rpartition("{}")
         with self._step(template, context) as sql:
-            return self.db.execute(prefix + sql)
+            return self.db.execute(before + sql + after)
 
     @contextmanager
     def _step(self, template: str, context: dict[str, Any]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from csrl_duck.database.udfs import partition_udf
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.models.ensemble import LearnerSettings
 from csrl_duck.models.own import OwnModel
-from csrl_duck.pipeline.batches import batches
+from csrl_duck.pipeline.batches import create_in_batches
 
 # An item's spread is shrunk towards its cluster's as if that were this many errors.
 _PRIOR_ERRORS = 10
@@ -28,25 +28,21 @@ def own_model(model: Model, cut: int) -> OwnModel:
 
 def fit_own_models(work: Workspace, model: Model) -> None:
     """Leaves `own_fits` and `trial_points`."""
-    work.drop("own_fits")
     with partition_udf(work, "fit_item", own_model(model, work.context["cut"]).fit, _FIT):
-        for batch in batches(work, "Fitting each item"):
-            work.append("fit/own_fits", batch=batch)
+        create_in_batches(work, "Fitting each item", "fit/own_fits")
     work.create("fit/trial_points")
 
 
 def predict_own_points(work: Workspace, model: Model) -> None:
     """Leaves `own_points`."""
-    work.drop("own_points")
     with partition_udf(work, "predict_item", own_model(model, 0).predict, _POINTS):
-        for batch in batches(work, "Forecasting each item"):
-            work.append("fit/own_points", batch=batch)
+        create_in_batches(work, "Forecasting each item", "fit/own_points")
 
 
 def spread_own_points(work: Workspace, model: Model, points: str, table: str) -> None:
     """Makes distributions of the rows of `points`, from the out-of-sample errors in `cluster_errors`."""
-    work.drop(table)
     returns = "forecasts struct(t integer, step integer, quantiles double[])[]"
     with partition_udf(work, "spread_points", own_model(model, 0).spread, returns):
-        for batch in batches(work, "Estimating uncertainty"):
-            work.append("fit/own_distributions", table, batch=batch, points=points, prior=_PRIOR_ERRORS)
+        create_in_batches(
+            work, "Estimating uncertainty", "fit/own_distributions", table, points=points, prior=_PRIOR_ERRORS
+        )

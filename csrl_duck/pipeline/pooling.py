@@ -5,7 +5,7 @@ from csrl_duck.database.udfs import partition_udf
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.models.pooled.tasks import Blend, fit_pooled
 from csrl_duck.models.state import from_bytes
-from csrl_duck.pipeline.batches import batches
+from csrl_duck.pipeline.batches import create_in_batches
 from csrl_duck.pipeline.own_models import loss_of
 
 _MOST_ROWS, _FEWEST_ROWS = 64_000, 10
@@ -46,13 +46,11 @@ def _blend(work: Workspace, model: Model, trial: bool) -> None:
     found = work.db.execute("select model, state from pool_models where trial = ? order by copy", [trial]).fetchall()
     states = {name: [from_bytes(state) for kind, state in found if kind == name] for name in _COPIES}
     blend = Blend(states["network"], states["lightgbm"], loss_of(model), with_points=trial)
-    table, role, points = (
-        ("trial_distributions", "validation", "trial_points")
+    step, table, role, points = (
+        ("Weighing the models", "trial_distributions", "validation", "trial_points")
         if trial
-        else ("model_distributions", "future", "own_points")
+        else ("Blending", "model_distributions", "future", "own_points")
     )
     returns = f"item integer, t integer, step integer, quantiles double[]{', points double[]' if trial else ''}"
-    work.drop(table)
     with partition_udf(work, "blend_models", blend, f"forecasts struct({returns})[]"):
-        for batch in batches(work, "Weighing the models" if trial else "Blending"):
-            work.append("pool/blended_distributions", table, batch=batch, role=role, points=points, fitted=bool(found))
+        create_in_batches(work, step, "pool/blended_distributions", table, role=role, points=points, fitted=bool(found))

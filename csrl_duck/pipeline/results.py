@@ -4,7 +4,7 @@ from csrl_duck.database.udfs import partition_udf
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.levels import LEVELS
 from csrl_duck.models.totals import DEFAULT_CORRELATION, fit_correlation, sum_periods
-from csrl_duck.pipeline.batches import batches
+from csrl_duck.pipeline.batches import create_in_batches
 
 # List positions of evenly spaced levels, which stand for equally likely outcomes.
 _EVEN_LEVELS = [LEVELS.index(twentieth / 20) + 1 for twentieth in range(1, 20)]
@@ -23,12 +23,10 @@ def build_results(work: Workspace, stored: bool) -> None:
     work.create("results/distributions")
     work.drop("own_history_distributions")
     work.create("results/forecasts")
-    work.drop("sums")
     with partition_udf(
         work, "sum_periods", sum_periods, "sums struct(item integer, periods integer, quantiles double[])[]"
     ):
-        for batch in batches(work, "Summing over the horizon"):
-            work.append("results/sums", batch=batch)
+        create_in_batches(work, "Summing over the horizon", "results/sums")
     work.create("results/totals")
     work.create("results/selected_features", stored=stored)
     work.create("results/decompositions", stored=stored)

@@ -10,7 +10,7 @@ from csrl_duck.config.model import Method, Model
 from csrl_duck.database.udfs import partition_udf
 from csrl_duck.database.workspace import Workspace
 from csrl_duck.models.partition import Partition
-from csrl_duck.pipeline.batches import batches
+from csrl_duck.pipeline.batches import create_in_batches
 from csrl_duck.selection.selectors import SelectorSettings, select
 
 _CLUSTER_ROWS = 1500
@@ -28,10 +28,9 @@ def select_features(work: Workspace, model: Model) -> None:
 
 def count_votes(work: Workspace, model: Model, pooled_marks: bool) -> None:
     """Runs the primary selector on each item, and on each cluster's pooled rows if asked, and counts the marks."""
-    work.drop("item_marks", "cluster_marks")
+    work.drop("cluster_marks")
     with _selector(work, model):
-        for batch in batches(work, "Selecting features"):
-            work.append("selection/item_marks", batch=batch)
+        create_in_batches(work, "Selecting features", "selection/item_marks")
         if pooled_marks:
             work.create("selection/cluster_sample", most=_CLUSTER_ROWS)
             [(last,)] = work.db.execute("select max(cluster) from item_clusters").fetchall()

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from csrl_duck.pipeline import batches
+from csrl_duck.pipeline import batches, selection
 from tests.pipeline.panels import ORIGIN, RESULTS, SHOP, day, rows, run, shop
 
 COMPARED = (*RESULTS, "examples", "features", "item_clusters")
@@ -79,3 +79,18 @@ def test_whether_a_day_had_a_row_never_reaches_a_feature():
     plain = [name for name in found[0] if not name.endswith(("_alike", "_effect"))]
     assert len(found) > 500
     assert [[row[name] for name in plain] for row in found] == [[row[name] for name in plain] for row in expected]
+
+
+@pytest.mark.parametrize("failure", [MemoryError, KeyboardInterrupt])
+def test_a_batch_that_fails_stops_the_one_beside_it_and_those_after(failure, monkeypatch):
+    tried = []
+
+    def fail(_, item):
+        tried.append(item)
+        raise failure
+
+    monkeypatch.setattr(batches, "PERIODS_PER_BATCH", 2)  # a batch an item
+    monkeypatch.setattr(selection, "mark_features", fail)
+    with pytest.raises(failure):
+        run(shop(), SHOP, workers=2)
+    assert len(tried) == 1
