@@ -13,6 +13,8 @@ class Spans:
     medium: int
     long: int
     year: int
+    years: int
+    """How many earlier years tell of a season."""
     year_smoothing: int
     """Periods on each side of last year's date that are averaged with it."""
     smoothing: dict[str, float]
@@ -32,17 +34,17 @@ class Spans:
 # fmt: off
 SPANS: dict[Frequency, Spans] = {
     "day": Spans(
-        "day", lags=3, short=7, medium=28, long=91, year=364, year_smoothing=3,
+        "day", lags=3, short=7, medium=28, long=91, year=364, years=3, year_smoothing=3,
         smoothing={"fast": 0.2, "level": 0.05, "slow": 0.015},
         half_life=180, training=730, memory=1200, validation=28, recent=28, min_history=50,
     ),
     "week": Spans(
-        "week", lags=3, short=4, medium=13, long=52, year=52, year_smoothing=1,
+        "week", lags=3, short=4, medium=13, long=52, year=52, years=5, year_smoothing=1,
         smoothing={"fast": 0.3, "level": 0.1, "slow": 0.03},
         half_life=78, training=260, memory=370, validation=13, recent=13, min_history=50,
     ),
     "month": Spans(
-        "month", lags=2, short=3, medium=6, long=12, year=12, year_smoothing=0,
+        "month", lags=2, short=3, medium=6, long=12, year=12, years=5, year_smoothing=0,
         smoothing={"fast": 0.5, "level": 0.2, "slow": 0.06},
         half_life=36, training=120, memory=150, validation=6, recent=12, min_history=24,
     ),

@@ -31,9 +31,7 @@ left join item_seasons as weekday on k.item = weekday.item and k.t - {{ weeks_ba
 {% if yearly %}
 left join item_seasons as year_ago on k.item = year_ago.item and k.t - {{ years_back }} = year_ago.t
 left join item_seasons as now_year_ago on k.item = now_year_ago.item and k.t - k.step - {{ years_back }} = now_year_ago.t
-left join item_seasons as years_ago on k.item = years_ago.item and k.t - {{ years_back }} - {{ spans.year }} = years_ago.t
-left join item_seasons as now_years_ago
-    on k.item = now_years_ago.item and k.t - k.step - {{ years_back }} - {{ spans.year }} = now_years_ago.t
+left join item_seasons as season_now on k.item = season_now.item and k.t - k.step = season_now.t
 {% endif %}
 {% if custom %}
 left join custom_values as custom_now on k.item = custom_now.item and k.t - k.step = custom_now.t

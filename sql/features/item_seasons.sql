@@ -1,19 +1,31 @@
 -- One row per item of the batch and past period: what is looked up a week or a year before a target.
 {% import "macros/windows.sql" as w %}
-select
-    item,
-    t,
-    demand,
-    scale,
+{% import "macros/seasons.sql" as seasons with context %}
+with periods as (
+    select
+        item,
+        t,
+        demand,
+        scale,
 {% if panel.frequency == "day" %}
-    avg(demand) over {{ w.last(4, "weekdays") }} as weekday_mean,
-    avg(demand) over {{ w.last(13, "weekdays") }} / nullif(avg(demand) over {{ w.last(91) }}, 0) as weekday_profile,
+        avg(demand) over {{ w.last(4, "weekdays") }} as weekday_mean,
+        avg(demand) over {{ w.last(13, "weekdays") }} / nullif(avg(demand) over {{ w.last(91) }}, 0) as weekday_profile,
 {% endif %}
 {% if yearly %}
-    avg(demand) over (history rows between {{ spans.year_smoothing }} preceding and {{ spans.year_smoothing }} following) as around,
+        avg(demand) over (history rows between {{ spans.year_smoothing }} preceding and {{ spans.year_smoothing }} following) as around,
+        if(count(*) over {{ w.so_far() }} >= {{ spans.year }}, avg(demand) over {{ w.last(spans.year) }}, null) as year_mean,
 {% endif %}
-from item_levels
-where item between {{ batch.first }} and {{ batch.last }}
-window
-    history as (partition by item order by t),
-    weekdays as (partition by item, -t % 7 order by t)
+    from item_levels
+    where item between {{ batch.first }} and {{ batch.last }}
+    window
+        history as (partition by item order by t),
+        weekdays as (partition by item, -t % 7 order by t)
+)
+
+select
+    *,
+{% if yearly %}
+    {{ seasons.earlier_years(["around", "scale", "year_mean"]) }}
+{% endif %}
+from periods
+window history as (partition by item order by t)

@@ -10,7 +10,7 @@ from csrl_duck.pipeline import features
 from csrl_duck.pipeline.clusters import build_clusters
 from csrl_duck.pipeline.forecasting import prepare
 from csrl_duck.pipeline.spans import SPANS
-from tests.pipeline.panels import configure, day, read, rows, staged
+from tests.pipeline.panels import configure, day, month, read, rows, staged
 
 HORIZON, SPAN = 9, SPANS["day"]
 LENGTHS = {"old": 420, "young": 40, "other": 120, "two_days": 2}
@@ -202,6 +202,10 @@ def built():
         forecast={"horizon": HORIZON, "country": "US"},
         features={"funnel": ["views", "ordered"], "channels": {"views": "ads"}, "lost_sales": {"ordered": "units"}},
     )
+    return build(tables, config)
+
+
+def build(tables, config):
     with staged(tables, config) as (work, panel):
         prepare(work, config, panel)
         build_clusters(work, config)
@@ -226,6 +230,32 @@ def test_a_class_of_features_equals_numpy(built, examples, kind):
         np.testing.assert_allclose(found, [row[name] for row in expected], rtol=1e-4, atol=1e-5, err_msg=name)
         assert np.nanstd(found) > 0, name
         assert built[1][name] == kind
+
+
+def test_the_seasons_of_several_years_equal_numpy():
+    units = np.random.default_rng(3).poisson(50, 90) + 1.0
+    found, _ = build({"sales": rows("a", units, dated=month)}, configure(forecast={"horizon": 14}))
+    scales = np.array(
+        [np.average(units[:n], weights=0.8 ** -np.arange(n)) + 0.1 * units[:n].mean() for n in range(1, 91)]
+    )
+    year_means = np.array([units[n - 12 : n].mean() if n >= 12 else np.nan for n in range(1, 91)])
+
+    def season(levels, target, origin):
+        earlier = [back for back in range(12, 120, 12) if target - back <= origin][:5]
+        known = np.array([back for back in earlier if back <= origin and np.isfinite(levels[origin - back])], int)
+        weights = 0.8 ** (known / 12)
+        return weights @ units[target - known] / (weights @ levels[origin - known]) if len(known) else np.nan
+
+    periods = [(89 + row["t"], 89 + row["t"] - row["step"]) for row in found]
+    expected = {
+        "years_change": [season(scales, *pair) for pair in periods],
+        "season_of_year": [
+            season(year_means, t, origin) * year_means[origin] / scales[origin] for t, origin in periods
+        ],
+    }
+    for name, values in expected.items():
+        assert np.isfinite(values).sum() > 100
+        np.testing.assert_allclose(np.array([row[name] for row in found], float), values, rtol=1e-4, err_msg=name)
 
 
 def test_no_class_goes_unchecked(built):

@@ -1,4 +1,5 @@
 {# The target date. `feature(class, name, description)` names the expression that it wraps. #}
+{% import "macros/seasons.sql" as seasons with context %}
 {% if panel.horizon > 1 %}
     {% call feature("periodic terms", "steps_ahead", "How far ahead the forecast is") %}ln(k.step){% endcall %}
 {% endif %}
@@ -32,10 +33,10 @@
 {% if yearly %}
     {% call feature("periodic terms", "last_year", "Demand at this time last year") %}year_ago.around / {{ scale }}{% endcall %}
     {% call feature("periodic terms", "last_year_change", "How demand moved at this time last year") %}year_ago.around / now_year_ago.scale{% endcall %}
-    {% call feature("periodic terms", "two_years_change", "How demand moved at this time in the last two years") %}
-        coalesce(
-            (year_ago.around + years_ago.around) / (now_year_ago.scale + now_years_ago.scale),
-            year_ago.around / now_year_ago.scale
-        )
+    {% call feature("periodic terms", "years_change", "How demand has moved at this time of year") %}
+        {{ seasons.ratio("year_ago.around", "now_year_ago.scale") }}
+    {% endcall %}
+    {% call feature("periodic terms", "season_of_year", "This season's usual share of a year, at the latest year's demand") %}
+        {{ seasons.ratio("year_ago.around", "now_year_ago.year_mean") }} * season_now.year_mean / {{ scale }}
     {% endcall %}
 {% endif %}
