@@ -30,7 +30,7 @@ def fit(examples: Examples, members: Members, cost: Cost, seed: int) -> State:
 def predict(state: State, x: np.ndarray) -> np.ndarray:
     with xgboost.config_context(nthread=1):
         outputs = [
-            xgboost.Booster({"nthread": 1}, model_file=bytearray(model)).inplace_predict(own)
+            xgboost.Booster({"nthread": 1}, model_file=bytearray(model)).inplace_predict(own).ravel()
             for model, own in boosting.stored(state, x)
         ]
     return boosting.forecasts(state, outputs)
