@@ -1,5 +1,6 @@
 """The `csrl` command. Each command imports its work when it runs, so that `--help` answers at once."""
 
+import io
 import sys
 
 import typer
@@ -30,6 +31,9 @@ for command in (demo, init, check, run, backtest, compare, report, publish, sql,
 
 
 def main() -> None:
+    # Item names can be in any script, which the locale's encoding may lack.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except CsrlError as error:

@@ -27,6 +27,13 @@ def test_a_query_in_a_project_prints_a_table_and_changes_nothing(finished):
     assert (finished / "warehouse.duckdb").read_bytes() == before
 
 
+def test_output_is_utf_8_whatever_the_locale(tmp_path):
+    command = [*COMMAND, "sql", "--format", "csv", "select chr(233) || chr(33590) as name"]
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = subprocess.run(command, cwd=tmp_path, env=ascii_only, capture_output=True, check=True)
+    assert done.stdout.decode().split() == ["name", "é茶"]
+
+
 def test_the_database_comes_from_a_config_an_option_or_nowhere(finished, tmp_path):
     query = "select current_database() as name"
     assert lines(tmp_path, finished / "csrl.toml", query) == ["name", "warehouse"]
