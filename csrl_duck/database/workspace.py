@@ -66,18 +66,18 @@ class Workspace:
 
     def create_empty(self, template: str, table: str, /, **context: Any) -> None:
         """Creates the table that a template's rows would fill."""
-        self._run(template, context, f"create or replace table {identifier(table)} as from (\n{{}}\n) limit 0")
+        self._run(template, context, f"create or replace table {identifier(table)} as from (\n", "\n) limit 0")
 
     def create(self, template: str, table: str | None = None, /, **context: Any) -> None:
         """Stores a template's SELECT as a table, by default the one that the file is named for."""
         name = identifier(table or PurePosixPath(template).name)
-        self._run(template, context, f"create or replace table {name} as\n{{}}")
+        self._run(template, context, f"create or replace table {name} as\n")
 
     def append(self, template: str, table: str | None = None, /, **context: Any) -> None:
         """Adds a template's rows to a table, creating it if need be."""
         name = table or PurePosixPath(template).name
         if self.has(name):
-            self._run(template, context, f"insert into {identifier(name)} by name\n{{}}")
+            self._run(template, context, f"insert into {identifier(name)} by name\n")
         else:
             self.create(template, name, **context)
 
@@ -109,10 +109,11 @@ class Workspace:
         self.cancelled.set()
         self.db.interrupt()
 
-    def _run(self, template: str, context: dict[str, Any], statement: str = "{}") -> duckdb.DuckDBPyConnection:
-        before, _, after = statement.rpartition("{}")
+    def _run(
+        self, template: str, context: dict[str, Any], prefix: str = "", suffix: str = ""
+    ) -> duckdb.DuckDBPyConnection:
         with self._step(template, context) as sql:
-            return self.db.execute(before + sql + after)
+            return self.db.execute(prefix + sql + suffix)
 
     @contextmanager
     def _step(self, template: str, context: dict[str, Any]) -> Iterator[str]:

@@ -38,9 +38,11 @@ class _Rehearsal(Workspace):
             return super().rows("features/rehearsal_batch", most=_ITEMS)
         return rows
 
-    def _run(self, template: str, context: dict[str, Any], statement: str = "{}") -> duckdb.DuckDBPyConnection:
+    def _run(
+        self, template: str, context: dict[str, Any], prefix: str = "", suffix: str = ""
+    ) -> duckdb.DuckDBPyConnection:
         try:
-            return super()._run(template, context, statement)
+            return super()._run(template, context, prefix, suffix)
         finally:
             # A step that fails is the one most worth reading.
             if self._wanted in self.rendered:

@@ -22,8 +22,10 @@ def descend(
     rows = np.zeros((4, padded), np.float32)
     rows[:, :count] = objective.target, objective.over, objective.under, 1 / objective.knee
 
-    noise = np.random.default_rng(seed).standard_normal(len(members) * (1 + hidden) * (width + 1), np.float32)
-    parameters = _first_parameters(columns, noise)
+    random = np.random.default_rng(seed)
+    weights = random.standard_normal((len(members), 1 + hidden, width), np.float32)
+    outputs = random.standard_normal((len(members), 1 + hidden), np.float32)
+    parameters = _first_parameters(columns, weights, outputs)
     shape = (float(objective.s), float(objective.t), CUSP)
     kernel.train(_inputs(scores, columns, padded), parameters, rows, count, shape, penalty, _RATES)
     line = np.array([objective.centre, objective.spread])
@@ -49,20 +51,17 @@ def _inputs(scores: np.ndarray, columns: np.ndarray, padded: int) -> np.ndarray:
 
 
 @njit(cache=True)
-def _first_parameters(columns: np.ndarray, noise: np.ndarray) -> np.ndarray:
-    """Networks that start out close to the best constant. `noise` has a number for each weight, then each output."""
-    members, width = len(columns), 1 + columns.shape[1]
-    units = len(noise) // (members * (width + 1))
+def _first_parameters(columns: np.ndarray, weights: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """Networks that start out close to the best constant, from standard normal `weights` and `outputs`."""
+    members, units, width = weights.shape
     parameters = np.zeros((members, units * (width + 1)), np.float32)
     for member in range(members):
         used = 1 + np.count_nonzero(columns[member] >= 0)
         parameters[member, units * width] = 1
         for unit in range(1, units):
             for j in range(used):
-                parameters[member, unit * width + j] = noise[(member * units + unit) * width + j] * (1 / np.sqrt(used))
-            parameters[member, units * width + unit] = (
-                np.float32(0.1) * noise[members * units * width + member * units + unit]
-            )
+                parameters[member, unit * width + j] = weights[member, unit, j] * (1 / np.sqrt(used))
+            parameters[member, units * width + unit] = np.float32(0.1) * outputs[member, unit]
     return parameters
 
 
