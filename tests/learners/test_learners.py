@@ -103,5 +103,8 @@ def test_our_pinball_objective_is_as_good_as_the_built_in_one(learner, level):
     theirs = built_in.set_params(n_estimators=boosting.ROUNDS).fit(TRAIN.x, TRAIN.y).predict(TEST.x)
     ours = forecast(TRAIN, cost, TEST, learner=learner)
     assert cost.value(ours, TEST.y).mean() < 1.05 * cost.value(theirs, TEST.y).mean()
-    # Ours is held to the true quantile and not to theirs, since XGBoost 3.4 smooths its own loss.
     assert np.abs(ours - (10 + TEST.x[:, 0] + best_margin(cost))).mean() < 0.3
+    # From 3.4, XGBoost smooths its own loss, so the two need no longer agree.
+    if learner == "lightgbm" or tuple(map(int, xgboost.__version__.split(".")[:2])) < (3, 4):
+        assert cost.value(ours, TEST.y).mean() == pytest.approx(cost.value(theirs, TEST.y).mean(), rel=0.05)
+        assert np.abs(ours - theirs).mean() < 0.25
