@@ -11,7 +11,7 @@ import numpy as np
 from csrl_duck.cost import Cost
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.handling import HANDLINGS, predict_handled
-from csrl_duck.models.learners import Members, learner_named, network
+from csrl_duck.models.learners import Learner, Members, learner_named, network
 from csrl_duck.models.state import State, nest, part
 from csrl_duck.models.validation import out_of_sample
 
@@ -24,6 +24,12 @@ class LearnerSettings:
     learner: str = "network"
     cost_handling: str = "native"
     combine: str = "mean"
+    stand_in: Learner | None = None
+    """Used in place of the named learner, by a comparison that trains it in its own way."""
+
+    @property
+    def in_use(self) -> Learner:
+        return self.stand_in or learner_named(self.learner)
 
 
 def draw_members(
@@ -48,7 +54,7 @@ def predict_members(
 ) -> np.ndarray:
     """A column of forecasts for each member."""
     inputs = _inputs(x, state["features"], scale, cost)
-    return np.maximum(predict_handled(learner_named(settings.learner), state, inputs), 0)
+    return np.maximum(predict_handled(settings.in_use, state, inputs), 0)
 
 
 def predict_ensemble(
@@ -83,7 +89,7 @@ def _fit_members(examples: Examples, members: Members, cost: Cost, settings: Lea
     shared = np.arange(len(features), inputs.shape[1])
     positions = [np.concatenate([features.searchsorted(own), shared]) for own in members]
     fit = HANDLINGS[settings.cost_handling]
-    state = fit(learner_named(settings.learner), replace(examples, x=inputs), positions, cost, seed)
+    state = fit(settings.in_use, replace(examples, x=inputs), positions, cost, seed)
     return state | {"features": features}
 
 

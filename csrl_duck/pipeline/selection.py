@@ -12,13 +12,14 @@ from csrl_duck.models.partition import Partition, no_rows
 from csrl_duck.selection.selectors import SelectorSettings, select
 
 
-def mark_features(model: Model, partition: Partition) -> Partition:
+def mark_features(model: Model, partition: Partition, root: bool = True) -> Partition:
     examples, settings = (
         partition["examples"],
         SelectorSettings(model.selector, model.shadows, model.trees, model.rounds),
     )
     # The root keeps one huge order from deciding which features matter.
-    marks = select(examples["x"], np.sqrt(examples["y"]), settings, partition["seed"])
+    demand = np.sqrt(examples["y"]) if root else examples["y"]
+    marks = select(examples["x"], demand, settings, partition["seed"])
     return {"marks": {"position": np.arange(len(marks.marked)), "marked": marks.marked, "importance": marks.importance}}
 
 

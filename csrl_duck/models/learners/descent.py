@@ -1,5 +1,7 @@
 """Fits networks to an objective, laying the arrays out as the kernel wants them."""
 
+from functools import cache
+
 import numpy as np
 from numba import njit
 
@@ -7,11 +9,17 @@ from csrl_duck.models.learners import Members, kernel
 from csrl_duck.models.learners.objective import CUSP, Objective
 from csrl_duck.models.state import State
 
-_RATES = kernel.step_sizes(0.06 * (1 - np.arange(100) / 100))
+STEPS = 100
 
 
 def descend(
-    scores: np.ndarray, members: Members, objective: Objective, hidden: int, penalty: float, seed: int
+    scores: np.ndarray,
+    members: Members,
+    objective: Objective,
+    hidden: int,
+    penalty: float,
+    seed: int,
+    steps: int = STEPS,
 ) -> State:
     """One network for each member, on its columns of `scores`. With no hidden units it is a linear model."""
     width = _round_up(1 + max(map(len, members)), kernel.BLOCK)
@@ -24,8 +32,8 @@ def descend(
     weights = random.standard_normal((len(members), 1 + hidden, width), np.float32)
     outputs = random.standard_normal((len(members), 1 + hidden), np.float32)
     parameters = _first_parameters(columns, weights, outputs)
-    shape = (float(objective.s), float(objective.t), CUSP)
-    kernel.train(_inputs(scores, columns, padded), parameters, objective.rows(padded), count, shape, penalty, _RATES)
+    shape, rates = (float(objective.s), float(objective.t), CUSP), _rates(steps)
+    kernel.train(_inputs(scores, columns, padded), parameters, objective.rows(padded), count, shape, penalty, rates)
     line = np.array([objective.centre, objective.spread])
     return {"columns": columns, "parameters": parameters, "line": line}
 
@@ -33,6 +41,11 @@ def descend(
 def forecast(state: State, scores: np.ndarray) -> np.ndarray:
     centre, spread = state["line"]
     return centre + spread * kernel.evaluate(scores, state["columns"], state["parameters"])
+
+
+@cache
+def _rates(steps: int) -> np.ndarray:
+    return kernel.step_sizes(0.06 * (1 - np.arange(steps) / steps))
 
 
 @njit(cache=True)

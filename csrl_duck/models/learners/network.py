@@ -5,7 +5,7 @@ import numpy as np
 from csrl_duck.cost import Cost
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.learners import Members
-from csrl_duck.models.learners.descent import descend, forecast
+from csrl_duck.models.learners.descent import STEPS, descend, forecast
 from csrl_duck.models.learners.inputs import moments, standardise
 from csrl_duck.models.learners.objective import Objective
 from csrl_duck.models.state import State
@@ -16,11 +16,17 @@ _PRIOR_PERIODS = 45
 
 
 def fit(
-    examples: Examples, members: Members, cost: Cost, seed: int, hidden: int = _HIDDEN, prior: float = _PRIOR_PERIODS
+    examples: Examples,
+    members: Members,
+    cost: Cost,
+    seed: int,
+    hidden: int = _HIDDEN,
+    prior: float = _PRIOR_PERIODS,
+    steps: int = STEPS,
 ) -> State:
     found = moments(examples.x)
     scores, penalty = standardise(examples.x, found), prior / examples.periods
-    return descend(scores, members, Objective.of(examples, cost), hidden, penalty, seed) | {"moments": found}
+    return descend(scores, members, Objective.of(examples, cost), hidden, penalty, seed, steps) | {"moments": found}
 
 
 def predict(state: State, x: np.ndarray) -> np.ndarray:
