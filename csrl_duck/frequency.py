@@ -18,7 +18,9 @@ class Frequency:
     """The months in a period, if it is made of whole months."""
     lags: int
     short: int
+    """The latest stretch of sales or forecasts."""
     medium: int
+    """How far back a run looks for a lasting bias, and how far after the sales the stock may be counted."""
     long: int
     year: int
     years: int
@@ -38,9 +40,11 @@ class Frequency:
     memory: int
     """Features look back at most this far, which also keeps exponential weights within a double."""
     validation: int
+    """The latest periods, which are held out to weigh the models of the blend."""
     recent: int
     """The window of the recent-quantile rule."""
     min_history: int
+    """The history that an item needs for a model of its own."""
     quiet: int
     """The least time without a sale after which an item may have stopped."""
     outage: int

@@ -1,13 +1,12 @@
-"""Writes config.md, commands.md, tables.md and sql/README.md from the code: `python -m docs.write_reference`.
+"""Writes the reference pages and sql/README.md from the code: `python -m docs.write_reference`.
 
 A test fails when a page differs from what this writes.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from enum import Enum
 from pathlib import Path
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import typer.main
 from pydantic import BaseModel
@@ -17,7 +16,12 @@ from csrl_duck.cli import app
 from csrl_duck.config import Config
 from csrl_duck.config.data import Keyed
 from csrl_duck.config.source import Source
-from csrl_duck.store.catalog import declared
+from csrl_duck.sources import spellings
+from csrl_duck.store.catalog import Table, declared
+from csrl_duck.store.naming import RESERVED
+from docs.markdown import code, fields_table, first_sentence, parts, row, table
+from docs.write_functions import functions_page
+from docs.write_limits import limits_page
 from docs.write_steps import steps_page
 
 _CONFIG_INTRO = """\
@@ -49,9 +53,10 @@ Results go to standard output, progress and messages to standard error.
 | Exit code | Meaning |
 |---|---|
 | 0 | Done. |
-| 2 | Bad config or data. The stored results are unchanged. |
-| 75 | The database is busy: try again. |
-| 1 | Anything else. |
+| 2 | Bad config or data, or a guard has tripped. The stored results are unchanged, and a retry gives the same. |
+| 75 | The database or PostgreSQL is busy. Try again later. |
+| 130 | Stopped by Ctrl-C or SIGTERM. |
+| 1 | Anything else, such as a full disk, an unreachable server or a failed publish. |
 """
 _TABLES_INTRO = """\
 # Tables
@@ -90,6 +95,9 @@ def config_page() -> Iterator[str]:
         }
         yield from _keys(f"`[{name}]`", own, "Also the [source keys](#source-keys)." if shared else "")
     yield from _keys("Source keys", Keyed.model_fields, "Every section that reads a table takes these.")
+    yield "## Words in cells\n\nA cell of text may hold these in place of a value, in upper or lower case.\n"
+    words = {"Unknown": spellings.MISSING, "True": spellings.YES, "False": spellings.NO}
+    yield table(("Meaning", "Words"), ((meaning, code(*each)) for meaning, each in words.items()))
 
 
 def commands_page() -> Iterator[str]:
@@ -102,24 +110,28 @@ def commands_page() -> Iterator[str]:
             written = parameter.opts[0] if is_option else (parameter.metavar or parameter.name.upper())
             members = type(parameter.default) if isinstance(parameter.default, Enum) else ()
             choices = " or ".join(f"`{member.value}`" for member in members)
-            yield _row(f"`{written}`", f"{parameter.help} {choices}".strip())
+            yield row(f"`{written}`", f"{parameter.help} {choices}".strip())
         yield ""
 
 
 def tables_page() -> Iterator[str]:
     yield _TABLES_INTRO
-    for table in declared().values():
-        yield f"## `{table.name}`\n\n{table.comment}\n\n| Column | Type | Meaning |\n|---|---|---|"
-        if table.per_item:
-            yield _row("*item*", "", "")
-        yield from (_row(f"`{column.name}`", column.type, column.comment) for column in table.columns)
-        yield ""
+    results = declared().values()
+    yield table(("Table", "In CSV and xlsx by default", "Holds"), map(_summary, results))
+    for each in results:
+        columns = [(code(column.name), column.type, column.comment) for column in each.columns]
+        yield f"## `{each.name}`\n\n{each.comment}\n"
+        yield table(("Column", "Type", "Meaning"), [("*item*", "", "")] * each.per_item + columns)
+    yield "## Reserved names\n\nA key or attribute with one of these names gets the prefix `item_`.\n"
+    yield code(*sorted(RESERVED))
 
 
 PAGES: dict[str, Callable[[], Iterator[str]]] = {
     "config.md": config_page,
     "commands.md": commands_page,
     "tables.md": tables_page,
+    "functions.md": functions_page,
+    "limits.md": limits_page,
     "../sql/README.md": steps_page,
 }
 
@@ -129,31 +141,17 @@ def text_of(page: str) -> str:
 
 
 def _keys(title: str, fields: dict[str, FieldInfo], lead: str = "") -> Iterator[str]:
-    yield f"## {title}\n" + (f"\n{lead}\n" if lead else "") + "\n| Key | Default | Meaning |\n|---|---|---|"
-    for key, field in fields.items():
-        if not field.description:
-            raise ValueError(f"the config key {key} has no docstring")
-        parts = _parts(field.annotation)
-        choices = dict.fromkeys(choice for part in parts if get_origin(part) is Literal for choice in get_args(part))
-        meaning = " ".join(field.description.split())
-        meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}." if choices else ""
-        default = field.get_default(call_default_factory=True)
-        shown = "required" if field.is_required() else "" if default in (None, (), {}) else f"`{json.dumps(default)}`"
-        yield _row(f"`{key}`", shown, meaning)
-    yield ""
+    yield f"## {title}\n" + (f"\n{lead}\n" if lead else "")
+    yield fields_table("Key", fields)
 
 
-def _parts(annotation: Any) -> list[Any]:
-    return [annotation, *(part for inner in get_args(annotation) for part in _parts(inner))]
+def _summary(result: Table) -> tuple[str, ...]:
+    return f"[`{result.name}`](#{result.name})", "yes" * result.spreadsheet, first_sentence(result.comment)
 
 
 def _section(field: FieldInfo) -> type[BaseModel] | None:
-    classes = (part for part in _parts(field.annotation) if isinstance(part, type))
+    classes = (part for part in parts(field.annotation) if isinstance(part, type))
     return next((part for part in classes if issubclass(part, BaseModel)), None)
-
-
-def _row(*cells: str) -> str:
-    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 if __name__ == "__main__":

@@ -27,11 +27,16 @@ _FEWEST_ROWS = 5
 
 
 class Boruta(FeatureTable):
+    """Selects features. Returns the keys, `feature`, `selected` and `importance`."""
+
     returns: ClassVar = "struct(feature varchar, selected boolean, importance double)[]"
 
     selector: Selector = "boruta"
+    """How features are selected."""
     trees: int = Field(default=100, ge=1, le=5000)
+    """Trees in each round of Boruta."""
     rounds: int = Field(default=40, ge=8, le=1000)
+    """The most rounds of Boruta."""
 
     def of_group(self, group: pa.StructScalar) -> list[dict[str, Any]]:
         names, x, y = self.arrays(unpack(group["rows"]))
@@ -45,16 +50,29 @@ class Boruta(FeatureTable):
 
 
 class Fit(FeatureTable):
+    """Fits a model on the cost. Returns the keys and `model`, which is NULL for a group of under five rows.
+
+    A model is a BLOB of plain arrays, so loading one runs no code.
+    """
+
     returns: ClassVar = "blob"
 
     over_cost: float | str
+    """The cost of one unit too many: a number, or a column that is constant in each group."""
     under_cost: float | str
+    """The cost of one unit too few, in the same way."""
     learner: Learner = "network"
+    """The kind of model."""
     loss: Loss = "llc"
+    """What training minimises."""
     s: float = Field(default=1.0, gt=0, le=4)
+    """The `power` loss's exponent on overstock."""
     t: float = Field(default=1.0, gt=0, le=4)
+    """The `power` loss's exponent on shortage."""
     delta: float = Field(default=1.0, gt=0)
+    """The error at which `smooth_l1` turns from quadratic to linear."""
     cost_handling: Literal["native", "reweight", "offset"] = "native"
+    """How the learner follows the cost."""
 
     def of_group(self, group: pa.StructScalar) -> bytes | None:
         rows = unpack(group["rows"])
@@ -82,11 +100,16 @@ class Fit(FeatureTable):
 
 
 class Predict(Section):
+    """Returns the table with a column `prediction`: neither rounded nor kept above 0, and NULL with no model."""
+
     returns: ClassVar = "double[]"
 
     features: str
+    """The table to predict for."""
     models: str
+    """The table that `csrl_fit` returned."""
     item_col: Names = ()
+    """The columns that match each row to its model."""
 
     def of_group(self, group: pa.StructScalar) -> list[float | None]:
         rows, models = unpack(group["rows"]), group["models"].as_py() or [None]

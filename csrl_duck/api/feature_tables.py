@@ -15,11 +15,17 @@ from csrl_duck.errors import InputError, suggest
 
 class FeatureTable(Section):
     features: str
+    """The table. Its features must be numeric or boolean, and may be NULL."""
     target_col: str
+    """The column to predict. Rows where it is NULL are left out."""
     feature_cols: Names = ()
+    """The features; by default every column that has no other role."""
     item_col: Names = ()
+    """The columns that split the rows into groups, each of which is treated on its own."""
     date_col: str | None = None
+    """Give it if the rows are a time series, so that they are kept in order and not shuffled."""
     seed: int = Field(default=0, ge=0, lt=2**31)
+    """The same rows and seed give the same result."""
 
     def arrays(self, rows: pa.Table, besides: Sequence[str] = ()) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The features' names, x and y, of the rows with a target, in an order that the table's own has no part in."""

@@ -1,4 +1,7 @@
-"""The keyword arguments of the Python functions, for editors and type checkers. docs/sql-functions.md explains them."""
+"""The keyword arguments of the Python functions, for editors, type checkers and docs/functions.md.
+
+One without a docstring means the same as the config key that it stands for.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -14,20 +17,28 @@ class Options(TypedDict, total=False):
     date_col: str
     demand_col: str
     horizon: int
+    """How many periods to forecast. `csrl_anomalies` does not need it."""
     over_cost: float | str
+    """The cost of one unit too many: a number, or a column of `costs`. With no costs at all, both are 0.5."""
     under_cost: float | str
+    """The cost of one unit too few: a number, or a column of `costs`."""
     service_level: float | str
     costs: Source
+    """A table of costs by item, which may be the sales. By default its columns are `over_cost` and `under_cost`."""
     known_cols: str | Sequence[str]
     past_cols: str | Sequence[str]
     available_col: str
     sum_rows: bool
+    """True if rows that share an item and a date add up, as the lines of receipts do. Otherwise they are an error."""
     items: Source
+    """A table with a row for each item."""
     attribute_cols: str | Sequence[str]
+    """The columns of `items` that describe an item, text or numeric."""
     frequency: Frequency
     week_start: str
     country: str
     timezone: str
+    """The zone in whose days a `TIMESTAMPTZ` is counted. It is UTC by default, whatever the session's."""
     method: Method
     learner: Learner
     loss: Loss
@@ -57,7 +68,12 @@ class Options(TypedDict, total=False):
     origins: int
     spacing: int
     confidence_level: float
+    """The share of demand between `low` and `high`: 0.8 by default, and at most 0.998. A stored band is always 80%."""
     as_of: date | str | None
+    """Forecast as if this were the last day of data."""
     settings: Mapping[str, Any]
+    """Any other sections of the config. In SQL it is a struct, in which a `source` names a table."""
     workers: int | None
+    """Cores to use; all by default."""
     store: bool
+    """False returns the results of a config without storing or publishing them."""

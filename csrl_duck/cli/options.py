@@ -19,7 +19,7 @@ AsOf = Annotated[
 Workers = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Select and fit on this Dask cluster.")]
 Force = Annotated[bool, typer.Option("--force", help="Go on although a guard has tripped.")]
-Strict = Annotated[bool, typer.Option("--strict", help="Fail if there is any warning about the input.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail, and store nothing, on any warning about the input.")]
 
 
 def with_strict(settings: list[str] | None, strict: bool) -> list[str]:

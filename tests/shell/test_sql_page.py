@@ -15,14 +15,6 @@ def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/sql.md").read_text(encoding="utf-8"), re.DOTALL)
 
 
-def test_every_stored_macro_and_argument_is_documented(finished):
-    page = (ROOT / "docs/sql.md").read_text(encoding="utf-8")
-    with duckdb.connect(finished / "bi.duckdb", read_only=True) as db:
-        macros = db.sql("select function_name, parameters from duckdb_functions() where not internal").fetchall()
-    assert set(re.findall(r"^\| `csrl\.(\w+)\(", page, re.MULTILINE)) == {name for name, _ in macros}
-    assert {name for _, names in macros for name in names} <= set(re.findall(r"(?<=[`( ])\w+(?=[`,)])", page))
-
-
 def test_the_examples_run_on_the_demo(tmp_path):
     demo = shutil.copytree(ROOT / "warehouse/demo", tmp_path / "demo", ignore=shutil.ignore_patterns("*.duckdb"))
     config = demo / "csrl.toml"

@@ -1,0 +1,57 @@
+"""The text of limits.md, from the constants that enforce the limits."""
+
+import re
+from collections.abc import Iterator
+from importlib.resources import files
+
+from csrl_duck.config.data import MAX_COVARIATES, MAX_HORIZON
+from csrl_duck.frequency import FREQUENCIES, Frequency
+from csrl_duck.pipeline.simulation_setup import MAX_ITEM_PERIODS
+from csrl_duck.pipeline.staging import covariates, inputs, origin
+from csrl_duck.pipeline.staging.stage import MAX_CELLS, MAX_FORECASTS
+from csrl_duck.report import contents
+from csrl_duck.sources import limits
+from docs.markdown import attribute_docstrings, code, table
+
+_SPANS = ("short", "medium", "recent", "quiet", "outage", "validation", "min_history")
+
+
+def limits_page() -> Iterator[str]:
+    yield "# Limits and spans\n\n## Input\n\nLarger input is refused.\n"
+    sizes = {
+        "Items × dates, in the sales' own frequency": MAX_CELLS,
+        "Items × horizon": MAX_FORECASTS,
+        "Items × periods of a simulation": MAX_ITEM_PERIODS,
+        "Horizon, in periods": MAX_HORIZON,
+        "Horizon, in years": origin._MAX_YEARS_AHEAD,
+        "Periods in `forecast.calendar`": inputs._MOST_PERIODS,
+        "Known, past or attribute columns, each": MAX_COVARIATES,
+        f"Covariates, once text has become a column for each of its {covariates.MAX_LEVELS} commonest values": (
+            2 * MAX_COVARIATES
+        ),
+        "Columns in a source": limits.MAX_COLUMNS,
+        "GiB in one text file or workbook, unpacked; a glob may hold any number": limits.MAX_UNPACKED_BYTES // 2**30,
+        "Cells in the rectangle that a sheet uses": limits.MAX_SHEET_CELLS,
+        "Bytes in one line": limits.MAX_LINE_BYTES,
+    }
+    yield table(("What", "At most"), ((what, f"{most:,}") for what, most in sizes.items()))
+
+    yield "## The report\n"
+    script = (files("csrl_duck.report") / "assets/table.js").read_text(encoding="utf-8")
+    shown = (
+        ("Items listed", contents.MOST_LISTED, "Those with an order first"),
+        (
+            "Items with charts; fewer if histories or the horizon are long",
+            contents.MOST_DETAILED,
+            "Those with the most at stake or the highest expected cost",
+        ),
+        ("Groups × horizon, in one grouping", contents._PERIODS_PER_GROUPING, "The largest"),
+        ("Anomalies, besides those of items with charts", contents._MOST_ANOMALIES, "The newest"),
+        ("Printed rows of a table", int(re.search(r"MOST_PRINTED = (\d+)", script)[1]), "The first"),
+    )
+    yield table(("What", "At most", "Which are kept"), ((what, f"{most:,}", kept) for what, most, kept in shown))
+
+    yield "## Spans\n\nIn periods, for each `forecast.frequency`.\n"
+    meanings = attribute_docstrings(Frequency)
+    rows = ((span, *(str(getattr(each, span)) for each in FREQUENCIES.values()), meanings[span]) for span in _SPANS)
+    yield table(("Span", *map(code, FREQUENCIES), "Meaning"), rows)
