@@ -32,20 +32,22 @@ def compare(
 def _heading(comparison: "Comparison", config: "Config") -> list[str]:
     panel, items = comparison.panel, comparison.costs["items"][0].as_py()
     ahead = f"1 to {panel.horizon} {panel.frequency}s" if panel.horizon > 1 else f"one {panel.frequency}"
+    model = config.compare.settle(config.model)
+    effort = f", with {model.trees:,} trees and up to {model.rounds} rounds" if "boruta" in model.selector else ""
     lines = [
         f"Comparison of {items:,} items, {ahead} ahead, trained on the first {config.compare.train_share:.0%} of each",
         f"ADC and MDC are the mean and median over items of the {config.model.scoring} cost of a {panel.frequency}.",
-        f"The primary selector is {config.model.selector}.",
+        f"The primary selector is {model.selector}{effort}.",
     ]
     if config.compare.protocol == "paper":
-        lines.insert(1, "Our reconstruction of the paper's protocol: unscaled demand, items of 50 periods or more.")
+        lines.insert(1, "Our reconstruction of the paper's protocol: raw demand, items of 50 periods or more.")
     return lines
 
 
 def _costs(comparison: "Comparison") -> list[str]:
-    line = "{learner:10}{loss:11}{method:17}{train_adc:14,.3f}{test_adc:14,.3f}{test_mdc:14,.3f}"
+    line = "{learner:15}{loss:11}{method:17}{train_adc:14,.3f}{test_adc:14,.3f}{test_mdc:14,.3f}"
     return [
-        f"{'learner':10}{'loss':11}{'feature set':17}{'training ADC':>14}{'test ADC':>14}{'test MDC':>14}",
+        f"{'learner':15}{'loss':11}{'feature set':17}{'training ADC':>14}{'test ADC':>14}{'test MDC':>14}",
         *(line.format(**row) for row in comparison.costs.to_pylist()),
     ]
 
@@ -63,14 +65,14 @@ def _sizes(comparison: "Comparison") -> list[str]:
 
 def _tests(comparison: "Comparison") -> list[str]:
     rows = [
-        f"{row['learner']:10}{row['loss']:11}{row['method']:10}{row['baseline']:16}"
+        f"{row['learner']:15}{row['loss']:11}{row['method']:10}{row['baseline']:16}"
         f"{_figure(row['change'], '+.1%'):>8}{row['mean_saving']:13,.3f}{_figure(row['t_statistic'], '.2f'):>8}"
         f"{row['degrees_of_freedom']:7,}{_figure(row['p_value'], '.2g'):>9}"
         for row in comparison.tests.to_pylist()
     ]
     heading = [
         "One-sided paired t-tests that a feature set's test cost is the lower",
-        f"{'learner':10}{'loss':11}{'set':10}{'against':16}{'change':>8}{'mean saving':>13}{'t':>8}{'df':>7}{'p':>9}",
+        f"{'learner':15}{'loss':11}{'set':10}{'against':16}{'change':>8}{'mean saving':>13}{'t':>8}{'df':>7}{'p':>9}",
     ]
     return heading + rows if rows else []
 

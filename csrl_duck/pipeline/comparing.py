@@ -3,16 +3,19 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
-from typing import Any
+from itertools import pairwise
 
 import pyarrow as pa
 
 from csrl_duck.config import Config
+from csrl_duck.config.compare import ComparedLearner, FeatureSet
+from csrl_duck.config.model import Loss
 from csrl_duck.engine.steps import BY_ITEM, Step, Udf, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import CsrlError, InputError
-from csrl_duck.models.comparison import try_feature_sets
-from csrl_duck.models.partition import Partition
+from csrl_duck.models.comparison import NETWORKS, try_feature_sets
+from csrl_duck.models.own import OwnModel
+from csrl_duck.models.partition import Partition, Task
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import features, selection
 from csrl_duck.pipeline.forecasting import prepared
@@ -35,8 +38,27 @@ _TRY = Udf(
     lambda work: partial(try_feature_sets, work.context["variants"]),
     "failure varchar, points struct(feature_set integer, t integer, point double)[]",
 )
-# The steps of a run, on the training part of each item.
-_VOTING = [replace(step, instead={"examples": "split_examples", "own_items": "voters"}) for step in selection.VOTING]
+
+
+def _marker(work: Workspace) -> Task:
+    return partial(selection.mark_features, work.context["model"], root=work.context["compare"].protocol != "paper")
+
+
+def _on_training_part(step: Step, **instead: str) -> Step:
+    """A step of a run's selection, as a comparison takes it."""
+    udf = step.udf and step.udf._replace(task=_marker)
+    return replace(step, udf=udf, instead={"examples": "split_examples", **instead})
+
+
+_MARKING = (
+    Step("compare/split_examples"),
+    Step("compare/voters"),
+    _on_training_part(selection.VOTING[0], own_items="voters"),
+)
+_COUNTING = (
+    Step("compare/ballot_marks"),
+    *(_on_training_part(step, own_items="ballot_marks", item_marks="ballot_marks") for step in selection.VOTING[1:]),
+)
 _AT_BALLOT = (
     Step("compare/ballot_items"),
     Step("compare/marks_at_ballot", when="voting"),
@@ -77,6 +99,7 @@ def run_compare(
 def compare(work: Workspace, config: Config, inputs: Inputs, as_of: date | None = None) -> Panel:
     """Leaves `comparison`, `comparison_costs`, `comparison_sizes` and `comparison_tests`."""
     paper, config = config.compare.protocol == "paper", config.for_earlier_origins()
+    config = config.model_copy(update={"model": config.compare.settle(config.model)})
     # Every example lies in the past, so no plans are needed beyond the origin.
     panel = replace(stage(work, config, inputs, as_of, horizon=0), horizon=1 if paper else config.forecast.horizon)
     work = prepared(work, config, panel).given(
@@ -118,12 +141,14 @@ def _select(work: Workspace, config: Config) -> None:
     """Leaves `feature_sets`, which serve every learner and loss."""
     ballots = [ballot for (ballot,) in work.rows("compare/ballots")]
     work.drop("ballot_votes", "own_marks", "feature_sets")
-    # Last, the items whose training part ends after their ballot mark their own features on all of it.
-    for ballot in [*ballots, None] if work.context["voting"] else []:
-        voting = work.given(ballot=ballot, pooled_marks=work.context["pooled_marks"] and ballot is not None)
-        run(voting, [Step("compare/split_examples"), Step("compare/voters"), *_VOTING])
-        voting.append("compare/ballot_votes")
+    # Last, with no ballot, the items whose training part ends after every ballot mark their features on all of it.
+    for previous, ballot in pairwise([None, *ballots, None]) if work.context["voting"] else []:
+        voting = work.given(previous=previous, ballot=ballot)
+        run(voting, _MARKING)
         voting.append("compare/own_marks")
+        if ballot is not None:
+            run(voting, _COUNTING)
+            voting.append("compare/ballot_votes")
     for ballot in ballots:
         run(work.given(ballot=ballot), _AT_BALLOT)
         for number, method in enumerate(config.compare.methods):
@@ -136,11 +161,18 @@ def _fit(work: Workspace, config: Config) -> None:
     work.create("compare/split_examples", ballot=None)
     work.drop("variant_costs")
     for cell, (learner, loss) in enumerate(config.compare.grid):
-        choices: dict[str, Any] = {"learner": learner, "loss": loss}
-        models = [own_model(config.model.model_copy(update=choices | {"method": m}), 0) for m in config.compare.methods]
+        models = [_variant(config, learner, loss, method) for method in config.compare.methods]
         step = Step("compare/cell_costs", f"Fitting {learner} on {loss}", udf=_TRY, batches=BY_ITEM)
         run(work.given(variants=models), [step])
         work.append("compare/variant_costs", cell=cell)
+
+
+def _variant(config: Config, learner: ComparedLearner, loss: Loss, method: FeatureSet) -> OwnModel:
+    choices = {"learner": learner.removeprefix("plain_"), "loss": loss, "method": method}
+    model = own_model(config.model.model_copy(update=choices), 0)
+    if config.compare.protocol == "paper" or learner == "plain_network":
+        return replace(model, learner=replace(model.learner, stand_in=NETWORKS.get(learner)))
+    return model
 
 
 def _tabulate(work: Workspace) -> None:
