@@ -1,6 +1,6 @@
 """Run the paper's experiment on generated panels of its shape, varying one condition at a time.
 
-    python benchmarks/paper_panels.py [CONDITION ...] [--seed 0] [--workers N] [--set SECTION.KEY=VALUE ...]
+    python benchmarks/paper_panels.py [CONDITION ...] [--clusters 12] [--seed 0] [--workers N] [--set SECTION.KEY=VALUE ...]
 
 The data is generated, so it shows when ICPF can help and says nothing of how often real data is like that.
 A panel has 189 items in 12 known clusters. Their lengths, sizes and costs follow table 2 of the paper.
@@ -80,14 +80,16 @@ def item_days(
     return {"day": LAST_DAY - np.arange(DAYS)[::-1], **dict(zip(CHANNELS, visits, strict=True)), **funnel}
 
 
-def generate(condition: Condition, seed: int) -> tuple[pa.Table, pa.Table]:
-    """Sales and items. With one seed, every condition has the same levels, costs and shocks."""
+def generate(condition: Condition, seed: int, clusters: int = CLUSTERS) -> tuple[pa.Table, pa.Table]:
+    """The sales and items of the first few clusters. With one seed, every condition has the same levels, costs and shocks."""
     random = np.random.default_rng(seed)
     cluster_roles = [random.permutation(len(CHANNELS)) for _ in range(CLUSTERS)]
     weeks = random.normal(0, 0.1, (CLUSTERS, 7))
     sales, items = [], []
     for item, own in enumerate(random.spawn(ITEMS)):
         cluster, own_roles = item % CLUSTERS, own.permutation(len(CHANNELS))
+        if cluster >= clusters:
+            continue
         roles = cluster_roles[cluster] if own.random() < condition.shared else own_roles
         # About one item in ten has the longest history.
         days = round(condition.shortest + min(own.uniform(0, 1.1), 1) * (condition.longest - condition.shortest))
@@ -98,7 +100,7 @@ def generate(condition: Condition, seed: int) -> tuple[pa.Table, pa.Table]:
     return pa.concat_tables(sales), pa.Table.from_pylist(items)
 
 
-def compare(condition: Condition, seed: int, settings: list[str], workers: int | None) -> Comparison:
+def compare(sales: pa.Table, items: pa.Table, settings: list[str], workers: int | None) -> Comparison:
     past = [*CHANNELS, "visitors", "carts", "ordered"]
     values = {
         "sales": {"source": "sales.parquet", "item": "item", "date": "day", "demand": "paid", "past": past},
@@ -116,14 +118,15 @@ def compare(condition: Condition, seed: int, settings: list[str], workers: int |
     for setting in settings:
         apply_setting(setting, values)
     with tempfile.TemporaryDirectory() as folder:
-        for name, table in zip(("sales", "items"), generate(condition, seed), strict=True):
-            pq.write_table(table, Path(folder, f"{name}.parquet"))
+        pq.write_table(sales, Path(folder, "sales.parquet"))
+        pq.write_table(items, Path(folder, "items.parquet"))
         return run_compare(parse_config(values, Path(folder)), workers=workers)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("conditions", nargs="*", metavar="CONDITION", help=f"{', '.join(CONDITIONS)}; all if left out")
+    parser.add_argument("--clusters", type=int, default=CLUSTERS, help="take only so many, to save time")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int)
     parser.add_argument("--set", action="append", default=[], metavar="SECTION.KEY=VALUE")
@@ -132,10 +135,14 @@ def main() -> None:
         parser.error(f"no condition is named {unknown[0]}. Choose from {', '.join(CONDITIONS)}.")
 
     for name in options.conditions or CONDITIONS:
-        found = compare(CONDITIONS[name], options.seed, options.set, options.workers)
-        print(f"\nGenerated panel {name}: {CONDITIONS[name]}")
+        sales, items = generate(CONDITIONS[name], options.seed, options.clusters)
+        found = compare(sales, items, options.set, options.workers)
+        print(f"\nGenerated panel {name}, {len(items)} items: {CONDITIONS[name]}")
         for row in found.sizes.to_pylist():
             print(f"  {row['method']} keeps a mean of {row['mean']:.1f} features, and none for {row['0']} items")
+        for row in found.costs.to_pylist():
+            line = "  {learner:15}{loss:5}{method:17}test ADC {test_adc:.0f}, MDC {test_mdc:.0f}"
+            print(line.format(**row))
         for row in found.tests.to_pylist():
             line = "  {learner:15}{loss:5}{method} against {baseline}: {change:+.1%}, p = {p_value:.2g}"
             print(line.format(**row), flush=True)

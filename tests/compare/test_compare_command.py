@@ -21,6 +21,7 @@ def test_the_tables_are_printed_and_landed_even_for_a_single_item(tmp_path):
     done = CliRunner().invoke(app, ["compare", str(tmp_path / "csrl.toml"), "--set", "compare.protocol=paper"])
     assert done.exit_code == 0, done.exception
     assert "Our reconstruction of the paper's protocol" in done.stdout
+    assert "boruta, with 1,000 trees and up to 99 rounds" in done.stdout
 
     printed = [line.split() for line in done.stdout.splitlines()]
     with duckdb.connect(tmp_path / "warehouse.duckdb", read_only=True) as db:
