@@ -1,6 +1,6 @@
 """Run the paper's experiment on generated panels of its shape, varying one condition at a time.
 
-    python benchmarks/paper_panels.py [CONDITION ...] [--clusters 12] [--seed 0] [--workers N] [--set SECTION.KEY=VALUE ...]
+    python benchmarks/paper_panels.py [CONDITION ...] [--clusters 12] [--seed 0] [--workers N] [--set KEY=VALUE]
 
 The data is generated, so it shows when ICPF can help and says nothing of how often real data is like that.
 A panel has 189 items in 12 known clusters. Their lengths, sizes and costs follow table 2 of the paper.
@@ -81,7 +81,7 @@ def item_days(
 
 
 def generate(condition: Condition, seed: int, clusters: int = CLUSTERS) -> tuple[pa.Table, pa.Table]:
-    """The sales and items of the first few clusters. With one seed, every condition has the same levels, costs and shocks."""
+    """The sales and items of the first few clusters. With one seed, conditions have the same traffic shocks."""
     random = np.random.default_rng(seed)
     cluster_roles = [random.permutation(len(CHANNELS)) for _ in range(CLUSTERS)]
     weeks = random.normal(0, 0.1, (CLUSTERS, 7))
