@@ -63,6 +63,11 @@ class Frequency:
         """How far back the effects of the calendar are estimated."""
         return max(6 * self.year, self.memory + 1)
 
+    @property
+    def tail(self) -> int:
+        """How far back any rolling window reaches. What is older counts only through running sums."""
+        return self.short + (self.long if self.daily else max(self.medium, self.recent, 2 * self.short))
+
     def __str__(self) -> str:
         return noun(self.name)
 

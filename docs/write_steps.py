@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from csrl_duck.engine.steps import Step
-from csrl_duck.pipeline import features, forecasting, orders, scenarios, simulating, stock
+from csrl_duck.engine.steps import Batched, Step, each_step
+from csrl_duck.pipeline import forecasting, orders, scenarios, simulating, stock
 from csrl_duck.pipeline.staging import calendar, overrides, series
 
 SQL = Path(__file__).parents[1] / "sql"
@@ -29,22 +29,20 @@ _READING = (
     "sold_items",
     "closed_weekdays",
 )
-STAGES: dict[str, Iterable[Step]] = {
+STAGES: dict[str, Iterable[Step | Batched]] = {
     "Reading": [Step(f"staging/{name}") for name in _READING],
     "The calendar": [*calendar.STEPS, Step("planning/lenders"), Step("staging/item_spans")],
     "The series": [*series.STEPS, Step("planning/lent_series", when="like"), *overrides.STEPS],
     "The stock": [Step("orders/stock"), *stock.STEPS],
-    "The forecast": [*features.SURVEY, *forecasting.MODELS],
+    "The forecast": forecasting.STEPS,
     "Scenarios": scenarios.STEPS,
     "Orders": orders.STEPS,
-    "The simulation": [step for step in simulating.STEPS if step.template.startswith("simulation/")],
+    "The simulation": [step for step in each_step(simulating.STEPS) if step.template.startswith("simulation/")],
 }
 
 
-def in_order(steps: Iterable[Step], batched: bool = False) -> Iterator[tuple[Step, bool]]:
-    for step in steps:
-        yield from in_order(step.first, batched=True)
-        yield step, batched or bool(step.batches)
+def in_order(steps: Iterable[Step | Batched]) -> Iterator[tuple[Step, bool]]:
+    return ((each, isinstance(step, Batched)) for step in steps for each in each_step([step]))
 
 
 def reads(step: Step) -> list[str]:

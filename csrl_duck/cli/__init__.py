@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -11,6 +12,7 @@ from csrl_duck.cli.compare import compare
 from csrl_duck.cli.demo import demo
 from csrl_duck.cli.explain import explain
 from csrl_duck.cli.init import init
+from csrl_duck.cli.lean import make_lean
 from csrl_duck.cli.orders import orders
 from csrl_duck.cli.publish import publish
 from csrl_duck.cli.report import report
@@ -32,6 +34,23 @@ for command in (demo, init, check, run, orders, backtest, simulate, compare, rep
     app.command(short_help=str(command.__doc__).splitlines()[0])(command)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("csrl-duck"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     # Item names can be in any script, which the locale's encoding may lack.
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -45,3 +64,9 @@ def main() -> None:
         if "no locator available" not in str(error):  # Numba's words, on import, when it can write its cache nowhere.
             raise
         sys.exit("error: there is nowhere to keep compiled code. Set NUMBA_CACHE_DIR to a folder that you can write.")
+
+
+def program() -> None:
+    """The command in a process of its own."""
+    make_lean()
+    main()

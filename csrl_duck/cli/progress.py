@@ -6,7 +6,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -61,11 +61,12 @@ def _explained(error: BaseException) -> tuple[int, str]:
 class _Lines(Progress):
     def __init__(self, every_step: bool) -> None:
         self.every_step = every_step
-        self.name, self.done, self.told_at = "", 0, 0.0
+        self.name, self.done, self.begun_at, self.told_at = "", 0, 0.0, 0.0
         self.total: int | None = None
 
     def step(self, name: str, total: int | None = None) -> None:
-        self.name, self.total, self.done, self.told_at = name, total, 0, time.monotonic()
+        self.name, self.total, self.done = name, total, 0
+        self.begun_at = self.told_at = time.monotonic()
         if self.every_step:
             self.write("info", name)
 
@@ -73,7 +74,8 @@ class _Lines(Progress):
         self.done += count
         if self.total and time.monotonic() - self.told_at > _SECONDS_BETWEEN_COUNTS:
             self.told_at = time.monotonic()
-            self.write("info", f"{self.name}: {self.done:,} of {self.total:,}")
+            left = timedelta(seconds=round((self.told_at - self.begun_at) * (self.total / self.done - 1)))
+            self.write("info", f"{self.name}: {self.done:,} of {self.total:,}, about {left} left")
 
     def info(self, message: str) -> None:
         self.write("info", message)
@@ -117,6 +119,8 @@ class _Bars(Progress):
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
+            progress.TimeRemainingColumn(),
+            speed_estimate_period=3600,
             console=Console(stderr=True, markup=False, emoji=False, highlight=False),
             transient=True,
             redirect_stdout=False,

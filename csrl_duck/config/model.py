@@ -34,7 +34,7 @@ class Model(Section):
     """The primary selector, which marks each item's features."""
     shadows: Literal["shuffled", "rotated"] = "rotated"
     """How Boruta makes its shadow features."""
-    trees: int = Field(default=30, ge=1, le=5000)
+    trees: int = Field(default=20, ge=1, le=5000)
     """Trees in each round of Boruta."""
     rounds: int = Field(default=20, ge=8, le=1000)
     """The most rounds of Boruta."""
@@ -56,7 +56,7 @@ class Model(Section):
     """Features that every member of the ensemble gets."""
     draws: int = Field(default=4, ge=0)
     """Ambiguity features drawn for each member."""
-    members: int = Field(default=8, ge=1, le=200)
+    members: int = Field(default=4, ge=1, le=200)
     """Learners in each item's ensemble."""
     combine: Literal["mean", "quantile", "regression"] = "mean"
     """How the members' forecasts become one."""
@@ -73,7 +73,7 @@ class Model(Section):
 
     @property
     def pools(self) -> bool:
-        """Whether the method trains models across items."""
+        """Whether the method blends models that are trained across items."""
         return self.method in ("auto", "pooled")
 
     @property

@@ -1,5 +1,7 @@
 """The distribution of demand summed over periods."""
 
+from functools import cache
+
 import numpy as np
 
 from csrl_duck.decisions.paths import PATHS, accumulated, demand_paths
@@ -8,7 +10,7 @@ from csrl_duck.models.distribution import mean
 from csrl_duck.models.partition import Partition
 
 DEFAULT_CORRELATION = 0.3
-_CORRELATIONS = tuple(tenth / 10 for tenth in range(9))
+_MOST_TENTHS = 8
 
 # The default counts for as much as this many held-out forecasts.
 _PRIOR_PATHS = 50
@@ -64,9 +66,14 @@ def fit_correlation(sample: Partition) -> Partition:
     thinned = slice(None, None, 1 + actual.size // _MOST_PERIODS)
     quantiles, totals = quantiles[thinned], actual[thinned].cumsum(axis=1)
 
-    def loss(correlation: float) -> float:
-        missed = totals[:, :, None] - running_sums(quantiles, correlation)
+    @cache
+    def loss(tenths: int) -> float:
+        missed = totals[:, :, None] - running_sums(quantiles, tenths / 10)
         return float(np.maximum(_LEVELS * missed, (_LEVELS - 1) * missed).sum())
 
+    best = round(10 * DEFAULT_CORRELATION)
+    for way in (1, -1):
+        while 0 <= best + way <= _MOST_TENTHS and loss(best + way) < loss(best):
+            best += way
     trust = len(totals) / (len(totals) + _PRIOR_PATHS)
-    return {"correlation": trust * min(_CORRELATIONS, key=loss) + (1 - trust) * DEFAULT_CORRELATION}
+    return {"correlation": trust * best / 10 + (1 - trust) * DEFAULT_CORRELATION}

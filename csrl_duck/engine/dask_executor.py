@@ -1,11 +1,11 @@
-"""Runs partition work on a Dask cluster. Rows travel with the tasks, so workers need no shared disk."""
+"""Runs batches and partitions on a Dask cluster. Rows travel with the tasks, so workers need no shared disk."""
 
 import pickle
 import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -26,7 +26,7 @@ _BATCH_BYTES = 4_000_000
 _BATCHES_PER_THREAD, _IN_FLIGHT_PER_THREAD = 4, 2
 # Another version of any of these could change the results, or fail to read a task.
 _PACKAGES = (
-    *("csrl-duck", "distributed", "numpy", "scipy", "numba", "llvmlite", "safetensors"),
+    *("csrl-duck", "distributed", "duckdb", "pyarrow", "numpy", "scipy", "numba", "llvmlite", "safetensors"),
     *("scikit-learn", "boruta", "lightgbm", "xgboost"),
 )
 
@@ -57,18 +57,21 @@ class DaskExecutor:
 
     def map(self, task: Task, partitions: Sequence[Any]) -> list[Any]:
         """Each partition's result, in order. `task` is a module's function or a partial of one."""
-        results: list[Any] = []
+        with self._cluster_errors():
+            most = max(1, len(partitions) // (_BATCHES_PER_THREAD * self._threads()))
+        return list(self.stream(task, partitions, most))
+
+    def stream(self, task: Task, partitions: Iterable[Any], most: int = 1) -> Iterator[Any]:
+        """The same, taking and giving only a few at a time. At `most` so many travel together."""
         in_flight: deque[Future] = deque()
-        # Dask advises scattering large arguments, but only those in the graph outlive the loss of a worker.
-        with self._cluster_errors(), dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+        with self._cluster_errors():
             threads, sent = self._threads(), self._send(task)
-            for batch in _batches(partitions, max(1, len(partitions) // (_BATCHES_PER_THREAD * threads))):
-                if len(in_flight) >= _IN_FLIGHT_PER_THREAD * threads:
-                    results += self._result(in_flight.popleft())
-                in_flight.append(self._client.submit(run_batch, sent, batch, pure=False))
-            while in_flight:
-                results += self._result(in_flight.popleft())
-        return results
+        for batch in _batches(partitions, most):
+            if len(in_flight) >= _IN_FLIGHT_PER_THREAD * threads:
+                yield from self._result(in_flight.popleft())
+            in_flight.append(self._submit(run_batch, sent, batch))
+        while in_flight:
+            yield from self._result(in_flight.popleft())
 
     def close(self) -> None:
         self._client.close()
@@ -77,15 +80,21 @@ class DaskExecutor:
         """A task may hold whole models, so it is sent once and all its batches refer to it."""
         if self._sent is None or self._sent[0] is not task:
             packed = pickle.dumps((installed_versions(), pickle.dumps(task)))
-            self._sent = task, self._client.submit(load_task, packed, pure=False)
+            self._sent = task, self._submit(load_task, packed)
         return self._sent[1]
 
+    def _submit(self, function: Callable[..., Any], *arguments: Any) -> Future:
+        # Dask advises scattering large arguments, but only those in the graph outlive the loss of a worker.
+        with self._cluster_errors(), dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
+            return self._client.submit(function, *arguments, pure=False)
+
     def _result(self, future: Future) -> list[Any]:
-        while not future.done():
-            self._threads()
-            with suppress(TimeoutError):
-                future.exception(timeout=_POLL_SECONDS)
-        return pickle.loads(future.result())
+        with self._cluster_errors():
+            while not future.done():
+                self._threads()
+                with suppress(TimeoutError):
+                    future.exception(timeout=_POLL_SECONDS)
+            return pickle.loads(future.result())
 
     def _threads(self) -> int:
         """The cluster's threads. If it has none, workers get some time to start or come back."""
@@ -104,7 +113,7 @@ class DaskExecutor:
         except ImportError as error:
             raise CsrlError(
                 f"{self._name}: a worker lacks a package: {error}. "
-                "In csrl-duck's checkout there, run: pip install '.[dask]'"
+                "Install csrl-duck there as it is here, with its extra `dask`."
             ) from None
         for worker, versions in workers.items():
             _require_same(installed_versions(), versions, f"worker {worker}")
@@ -146,16 +155,18 @@ def run_batch(loaded: tuple[dict[str, str], Task], batch: bytes) -> bytes:
     return pickle.dumps([task(pickle.loads(partition)) for partition in pickle.loads(batch)])
 
 
-def _batches(partitions: Sequence[Any], most: int) -> Iterator[bytes]:
+def _batches(partitions: Iterable[Any], most: int) -> Iterator[bytes]:
     """Pickled here, so that their size is known and Dask does not search them for futures."""
     batch: list[bytes] = []
     size = 0
-    for number, partition in enumerate(partitions, 1):
+    for partition in partitions:
         batch.append(pickle.dumps(partition))
         size += len(batch[-1])
-        if len(batch) == most or size >= _BATCH_BYTES or number == len(partitions):
+        if len(batch) == most or size >= _BATCH_BYTES:
             yield pickle.dumps(batch)
             batch, size = [], 0
+    if batch:
+        yield pickle.dumps(batch)
 
 
 def _require_same(wanted: dict[str, str], found: dict[str, str], worker: str) -> None:

@@ -1,16 +1,30 @@
 """Runs partition work on all cores. Threads suffice, since the kernels release the GIL."""
 
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from csrl_duck.errors import InputError
 
 if TYPE_CHECKING:
     from csrl_duck.engine.dask_executor import DaskExecutor
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Our own threads fill the cores, and BLAS adds up in another order on several."""
+    return _libraries(len(sys.modules)).limit(limits=1, user_api="blas")
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules_imported: int) -> ThreadpoolController:
+    """Looking for them is slow, and only an import can bring another."""
+    return ThreadpoolController()
 
 
 class ThreadExecutor:
@@ -26,8 +40,7 @@ class ThreadExecutor:
                 raise KeyboardInterrupt
             return task(partition)
 
-        # The threads already fills the cores, and BLAS adds up in another order on several threads.
-        with threadpool_limits(1, user_api="blas"):
+        with one_blas_thread():
             return list(self._threads.map(run, partitions))
 
     def close(self) -> None:
@@ -41,5 +54,5 @@ def open_executor(workers: int, scheduler: str | None, cancelled: threading.Even
     try:
         from csrl_duck.engine.dask_executor import DaskExecutor
     except ModuleNotFoundError:
-        raise InputError("scheduler: Dask is missing. In csrl-duck's checkout, run: pip install '.[dask]'") from None
+        raise InputError("scheduler: Dask is missing. Run: pip install 'csrl-duck[dask]'") from None
     return DaskExecutor(scheduler, cancelled)

@@ -1,25 +1,16 @@
 """A step is one template of sql/, which writes the table that it is named for. A command is a list of steps."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from csrl_duck.engine.udfs import FAULT, partition_udf
+from csrl_duck.engine.batches import plan_batches, run_batches
+from csrl_duck.engine.chain import Chain, Link
+from csrl_duck.engine.udfs import FAULT, Function
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.models.partition import Partition, Task
-
-PERIODS_PER_BATCH = 250_000
-BY_ITEM = "features/batches"
-
-
-class Batch(NamedTuple):
-    first: int
-    last: int
-    size: int
 
 
 class Udf(NamedTuple):
@@ -38,12 +29,8 @@ class Step:
     title: str = ""
     """What the user is told meanwhile."""
     when: str = ""
-    """The names of the template values that must all be true for it to run."""
+    """The names of the template values that must all be true for it to run, or false if they begin with "!"."""
     udf: Udf | None = None
-    batches: str = ""
-    """The template that lists its batches, which bound memory. Without one, it works on the whole panel."""
-    first: tuple["Step", ...] = ()
-    """Steps that run before it on each batch."""
     kept: bool = False
     """Its table is stored for `--refresh`, which reads it as `stored_<table>`."""
     instead: Mapping[str, str] = field(default_factory=dict)
@@ -54,28 +41,89 @@ class Step:
         return PurePosixPath(self.template).name
 
 
-def run(work: Workspace, steps: Iterable[Step]) -> None:
+@dataclass(frozen=True)
+class Batched:
+    """Steps that need nothing of other items, and so run on one batch of them at a time, on any core or machine.
+
+    Of a table with the column `item`, a batch sees only its own rows.
+    """
+
+    steps: tuple[Step, ...]
+    title: str = ""
+    passing: tuple[str, ...] = ()
+    """The tables that only these steps read. They are dropped with each batch."""
+    sizes: str = "features/item_sizes"
+    """The template that gives each item's size. It may have another key than `item`."""
+    effort: float = 1
+    """The work on a period, against that of features and fitting. Lighter steps take larger batches."""
+    only: str = ""
+    """A table of the items to work on, if not all."""
+    adds: bool = False
+    """The rows join those that the tables already have."""
+
+
+def run(work: Workspace, steps: Iterable[Step | Batched]) -> None:
     """Runs the steps in order. One that is skipped leaves no table, so reading it by mistake is an error."""
     for step in steps:
-        if all(work.context[name] for name in step.when.split()):
-            with _registered(work, step, step.udf) if step.udf else nullcontext():
-                (_in_batches if step.batches else _at_once)(work, step)
+        if isinstance(step, Batched):
+            _in_batches(work, step)
+        elif _is_due(work, step):
+            if step.title:
+                work.progress.step(step.title)
+            _record(work, Chain((_link(work, step),)).run(work))
         elif step.kept and work.context["reusing"] and work.has(f"stored_{step.table}"):
             work.load(step.table, work.db.table(f"stored_{step.table}").to_arrow_table())
         else:
             work.drop(step.table)
 
 
-@contextmanager
-def _registered(work: Workspace, step: Step, udf: Udf) -> Iterator[None]:
+def each_step(steps: Iterable[Step | Batched]) -> list[Step]:
+    return [each for step in steps for each in (step.steps if isinstance(step, Batched) else [step])]
+
+
+def changed(steps: Iterable[Step | Batched], change: Callable[[Step], Step]) -> list[Step | Batched]:
+    """The same list, with a change made to every step."""
+    return [
+        replace(step, steps=tuple(map(change, step.steps))) if isinstance(step, Batched) else change(step)
+        for step in steps
+    ]
+
+
+def tables_of(steps: Iterable[Step | Batched]) -> tuple[str, ...]:
+    return tuple(step.table for step in each_step(steps))
+
+
+def _in_batches(work: Workspace, batched: Batched) -> None:
+    if not batched.adds:
+        work.drop(*tables_of([batched]))
+    if not (due := [step for step in batched.steps if _is_due(work, step)]):
+        return
+    batches = plan_batches(work, batched.sizes, batched.only, batched.effort)
+    if batched.adds and not batches.size:
+        return
+    if batched.title and batches.size:
+        work.progress.step(batched.title, batches.size)
+        advance = work.progress.advance
+    else:
+        advance = _ignore
+    chain = Chain(tuple(_link(work, step) for step in due), batched.passing, joins_as_written=True)
+    if batches.are_one and not batched.adds:
+        _record(work, chain.run(work))
+        advance(batches.size)
+    else:
+        _record(work, run_batches(work, chain, batches, advance))
+
+
+def _is_due(work: Workspace, step: Step) -> bool:
+    return all(bool(work.context[name.lstrip("!")]) != name.startswith("!") for name in step.when.split())
+
+
+def _link(work: Workspace, step: Step) -> Link:
+    sql, udf = work.render(step.template, instead=step.instead), step.udf
+    if not udf:
+        return Link(step.template, sql)
     task = partial(_or_else, udf.task(work), udf.fallback) if udf.fallback else udf.task(work)
-    with partition_udf(work, udf.name, task, udf.returns) as faults:
-        yield
-    if faults:
-        finding = [f"A fault in step {step.template}", "warning", len(faults), min(faults)]
-        work.db.execute(
-            "insert into checks values (?, ?, ?, ?, 'Forecast without that part. Please report this.')", finding
-        )
+    return Link(step.template, sql, Function(udf.name, task, udf.returns))
 
 
 def _or_else(task: Task, fallback: Task, partition: Partition) -> Partition:
@@ -87,39 +135,14 @@ def _or_else(task: Task, fallback: Task, partition: Partition) -> Partition:
         return fallback(partition) | {FAULT: f"{type(fault).__name__}: {fault}"}
 
 
-def _at_once(work: Workspace, step: Step) -> None:
-    if step.title:
-        work.progress.step(step.title)
-    work.create(step.template, instead=step.instead)
+def _record(work: Workspace, faults: Mapping[str, list[str]]) -> None:
+    for template, found in faults.items():
+        if found:
+            work.db.execute(
+                "insert into checks values (?, 'warning', ?, ?, 'Forecast without that part. Please report this.')",
+                [f"A fault in step {template}", len(found), min(found)],
+            )
 
 
-def _in_batches(work: Workspace, step: Step) -> None:
-    # Handing rows to a UDF and back takes one core. So two smaller batches run at once: one is handed over while the
-    # workers are busy with the other.
-    at_once = 2 if step.udf and not step.first else 1
-    batches = [Batch(*row) for row in work.rows(step.batches, periods=PERIODS_PER_BATCH // at_once)]
-    work.drop(step.table)
-    if step.title:
-        work.progress.step(step.title, sum(batch.size for batch in batches))
-
-    def append(own: Workspace, batch: Batch) -> None:
-        run(own.given(batch=batch), step.first)
-        own.append(step.template, batch=batch, instead=step.instead)
-        if step.title:
-            work.progress.advance(batch.size)
-
-    def append_beside(batch: Batch) -> None:
-        with work.connected() as own:
-            append(own, batch)
-
-    if min(at_once, work.workers, len(batches)) == 1:
-        for batch in batches:
-            append(work, batch)
-        return
-    work.create_empty(step.template, step.table, batch=batches[0], instead=step.instead)
-    with ThreadPoolExecutor(at_once, thread_name_prefix="csrl-batch") as threads:
-        try:
-            list(threads.map(append_beside, batches))
-        except KeyboardInterrupt:
-            work.cancelled.set()
-            raise
+def _ignore(count: int) -> None:
+    """For batches that the user is not told of."""

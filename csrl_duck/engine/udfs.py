@@ -6,45 +6,61 @@ structs is a dict of NumPy columns, so that tasks know nothing of DuckDB or Arro
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, nullcontext
+from typing import Any, NamedTuple
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
+from csrl_duck.engine.executor import one_blas_thread
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.models.partition import Partition, Task
 
 FAULT = "fault"
 
 
+class Function(NamedTuple):
+    """`name(partition)` in SQL. `returns` lists the result's fields as SQL does."""
+
+    name: str
+    task: Task
+    returns: str
+
+
 @contextmanager
-def partition_udf(work: Workspace, name: str, task: Task, returns: str) -> Iterator[list[str]]:
-    """Registers `name(partition)` while the block runs. `returns` lists the result's fields as SQL does.
+def partition_udf(work: Workspace, function: Function, spread: bool = True) -> Iterator[list[str]]:
+    """Registers the function while the block runs. Unless `spread` over the workers, it works on the calling thread.
 
     The block gets a list, which gathers the `FAULT` of every result that has one.
     """
+    name, task, returns = function
     faults: list[str] = []
     result_type = work.db.sqltype(f"struct({returns})")
     arrow_type = work.db.sql(f"select null::{result_type}").to_arrow_table().schema.types[0]
     failures: list[BaseException] = []
-    one_caller = threading.Lock()
+    one_caller = threading.Lock() if spread else nullcontext()
+
+    def checked(partition: Partition) -> Partition:
+        if work.cancelled.is_set():
+            raise KeyboardInterrupt
+        return task(partition)
 
     def call(partitions):  # type: ignore[no-untyped-def]  # DuckDB reads annotations as SQL types.
         with _noted(failures):
             given = _from_arrow(partitions.combine_chunks())
             with one_caller, _noted(failures):
-                if failures:  # Another batch failed while this one waited.
+                if failures:  # Another batch failed meanwhile.
                     raise failures[0]
-                results = work.executor.map(task, given)
+                results = work.executor.map(task, given) if spread else [checked(each) for each in given]
             faults.extend(result[FAULT] for result in results if FAULT in result)
             return _to_arrow(results, arrow_type)
 
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": True}
     work.db.create_function(name, call, None, result_type, **options)
     try:
-        yield faults
+        with one_blas_thread():
+            yield faults
     except duckdb.Error:
         # DuckDB keeps only the text of a UDF's exception.
         if failures:
@@ -61,6 +77,12 @@ def _noted(failures: list[BaseException]) -> Iterator[None]:
     except BaseException as failure:
         failures.append(failure)
         raise
+
+
+def columns_of(rows: pa.Table) -> Partition:
+    """A table as a task would get it in a list of rows. For what many partitions share."""
+    arrays = {name: _numpy(rows[name].combine_chunks()) for name in rows.column_names}
+    return _in_order(arrays, 0, len(rows))
 
 
 def _from_arrow(partitions: pa.StructArray) -> list[Partition]:

@@ -6,7 +6,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 from types import MappingProxyType
 from typing import Any, Self
@@ -15,7 +15,7 @@ import duckdb
 import pyarrow as pa
 
 from csrl_duck.engine.executor import open_executor
-from csrl_duck.engine.templates import identifier, render
+from csrl_duck.engine.templates import identifier, render, text
 from csrl_duck.progress import Progress
 
 log = logging.getLogger("csrl_duck.sql")
@@ -71,9 +71,16 @@ class Workspace:
             other.db.execute(_SESSION)
             yield other
 
-    def create_empty(self, template: str, table: str, /, **context: Any) -> None:
-        """Creates the table that a template's rows would fill."""
-        self._run(template, context, f"create or replace table {identifier(table)} as from (\n", "\n) limit 0")
+    @contextmanager
+    def setting(self, name: str, value: str | int) -> Iterator[None]:
+        """One of DuckDB's settings, for all connections, while the block runs."""
+        [(before,)] = self.db.execute("select current_setting(?)", [name]).fetchall()
+        self.db.execute(f"set {name} = {text(str(value))}")
+        try:
+            yield
+        finally:
+            with suppress(duckdb.FatalException):
+                self.db.execute(f"set {name} = {text(str(before))}")
 
     def create(self, template: str, table: str | None = None, /, **context: Any) -> None:
         """Stores a template's SELECT as a table, by default the one that the file is named for."""
@@ -95,7 +102,8 @@ class Workspace:
         return self._run(template, context).fetchall()
 
     def arrow(self, template: str, /, **context: Any) -> pa.Table:
-        with self._step(template, context) as sql:
+        sql = self.render(template, **context)
+        with self.running(template, sql):
             return self.db.sql(sql).to_arrow_table()
 
     def load(self, table: str, data: pa.Table) -> None:
@@ -107,6 +115,11 @@ class Workspace:
         found = "from duckdb_tables() where database_name = current_database() and table_name = ?"
         return bool(self.db.execute(found, [table]).fetchall())
 
+    def columns(self) -> dict[str, list[str]]:
+        """The names of each work table's columns."""
+        found = "select table_name, list(column_name) from duckdb_columns() where database_name = 'memory' group by all"
+        return dict(self.db.execute(found).fetchall())
+
     def drop(self, *tables: str) -> None:
         for table in tables:
             self.db.execute(f"drop table if exists {identifier(table)}")
@@ -116,27 +129,30 @@ class Workspace:
         self.cancelled.set()
         self.db.interrupt()
 
-    def _run(
-        self, template: str, context: dict[str, Any], prefix: str = "", suffix: str = ""
-    ) -> duckdb.DuckDBPyConnection:
-        with self._step(template, context) as sql:
-            return self.db.execute(prefix + sql + suffix)
-
-    @contextmanager
-    def _step(self, template: str, context: dict[str, Any]) -> Iterator[str]:
-        if self.cancelled.is_set():
-            raise KeyboardInterrupt
+    def render(self, template: str, /, **context: Any) -> str:
         sql = self.rendered[template] = render(template, **{**self.context, **context})
         # A step may be told to read one table where it names another.
         if instead := context.get("instead"):
             tables = ", ".join(f"{name} as not materialized (from {other})" for name, other in instead.items())
             sql = f"with {tables} from (\n{sql}\n)"
+        return sql
+
+    @contextmanager
+    def running(self, template: str, sql: str) -> Iterator[None]:
+        """For a block that runs a template's SQL."""
+        if self.cancelled.is_set():
+            raise KeyboardInterrupt
         log.debug("%s\n%s", template, sql)
         try:
-            yield sql
+            yield
         except duckdb.Error as error:
             error.add_note(f"in step {template}")
             raise
+
+    def _run(self, template: str, context: dict[str, Any], prefix: str = "") -> duckdb.DuckDBPyConnection:
+        sql = self.render(template, **context)
+        with self.running(template, sql):
+            return self.db.execute(prefix + sql)
 
 
 def _cores() -> int:

@@ -26,6 +26,7 @@ _PARAMETERS: dict[str, Any] = {
     "num_leaves": 31,
     "feature_fraction": 0.2,
     "max_bin": 63,
+    "bin_construct_sample_cnt": 10_000,
     "num_threads": 1,
     "deterministic": True,
     "force_col_wise": True,

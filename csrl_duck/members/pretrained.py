@@ -57,9 +57,7 @@ def _loaded(name: str) -> Any:
         import torch
         from chronos import BaseChronosPipeline
     except ImportError:
-        raise InputError(
-            "model.pretrained needs torch. In csrl-duck's checkout, run: pip install '.[pretrained]'"
-        ) from None
+        raise InputError("model.pretrained needs torch. Run: pip install 'csrl-duck[pretrained]'") from None
     torch.set_num_threads(1)  # The workers fill the cores already.
     try:
         return BaseChronosPipeline.from_pretrained(name, device_map="cpu")

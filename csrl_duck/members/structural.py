@@ -7,7 +7,7 @@ it has forecast as far ahead before, and those errors give the distribution.
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import stdtrit
+from numba import njit
 
 from csrl_duck.frequency import Frequency
 from csrl_duck.levels import LEVELS
@@ -19,10 +19,17 @@ from csrl_duck.seasons.smoothing import ratio
 COPIES = 0
 
 # Each filter's weight on a new period, as a multiple of the frequency's usual one, and whether it has a trend.
-_SPEEDS, _TRENDS = np.array([(speed, trend) for speed in (0.25, 0.6, 1.5, 3.5, 7) for trend in (0, 1)]).T
+_SPEEDS, _TRENDS = np.array([(speed, trend) for speed in (0.25, 0.6, 1.5, 3.5, 7) for trend in (0, 1)]).T.copy()
+# A summary has each filter's level and slope, the periods seen and their noise, the trust, and three records.
+_FILTERS = len(_SPEEDS)
+_TRUST = 2 * _FILTERS + 2
+_WIDTH = _TRUST + 1 + 3 * (_FILTERS + len(LEVELS) + 1)
 _LEVELS = np.array(LEVELS)
 _QUARTILES = [LEVELS.index(level) for level in (0.25, 0.5, 0.75)]
-_STUDENT = stdtrit(5, _LEVELS) * np.sqrt(3 / 5)
+# Student's t with five degrees of freedom and a variance of 1, whose distribution function is plain in the angle.
+_ANGLES = np.linspace(-1.5, 1.5, 4001)
+_CHANCES = 0.5 + (_ANGLES + np.sin(2 * _ANGLES) * (1 / 2 + np.cos(_ANGLES) ** 2 / 3)) / np.pi
+_STUDENT = np.sqrt(3) * np.tan(np.interp(_LEVELS, _CHANCES, _ANGLES))
 # Past errors were made with less history than there is now.
 _SHARPENING = 0.92
 
@@ -32,18 +39,24 @@ def prior(examples: int) -> float:
 
 
 def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
-    series, frequency, (item, t, step) = rows["series"], rows["frequency"], rows["key"].T
-    items, place = np.unique(series["key"][:, 0], return_inverse=True)
-    first = series["key"][:, 1].min()
-    demand, rest, factor = np.full((3, series["key"][:, 1].max() + 1 - first, len(items)), np.nan)
-    at = series["key"][:, 1] - first, place
-    demand[at], rest[at], factor[at] = series["demand"], series["rest"], series["factor"]
-    roots, place = np.sqrt(demand / rest), np.searchsorted(items, item)
-    exposure = np.isfinite(roots) * np.nan_to_num(factor).clip(max=1)
+    """An item in `summaries` goes on from that, and its `series` needs only the periods since."""
+    frequency, (item, t, step), stored = rows["frequency"], rows["key"].T, rows["summaries"]
+    items, first, sold, exposure, factor = _matrices(rows["series"])
+    place, resumed = np.searchsorted(items, item), np.isin(items, stored["key"])
     quantiles, trust = np.zeros((len(item), len(LEVELS))), np.zeros(len(item))
     for origin in np.unique(t - step):
         own, past = t - step == origin, slice(origin + 1 - first)
-        found = _project(np.nan_to_num(roots[past]), exposure[past], frequency, rows["horizon"])
+        judged = _judged_steps(rows["horizon"], rows["history"] + origin)
+        summary = np.zeros((len(items), _WIDTH))
+        if not resumed.all():
+            summary[~resumed] = _summary(sold[past][:, ~resumed], exposure[past][:, ~resumed], frequency, judged)
+        if resumed.any():
+            later, summary[resumed] = (
+                slice(1 - rows["since"] - first, past.stop),
+                stored["summary"][np.isin(stored["key"][:, 0], items)],
+            )
+            _filter(sold[later], exposure[later] * resumed, summary, frequency.smoothing["level"], frequency.short)
+        found = _project(summary, frequency, judged, rows["horizon"])
         level, errors, trust[own] = (part[step[own] - 1, place[own]] for part in found)
         # Demand that is raised is steadier for its size.
         raised = factor[t[own] - first, place[own], None]
@@ -56,39 +69,69 @@ def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]
     return Opinion(quantiles, trust * (theirs / ours / 1.5).clip(1, 10) ** 2)
 
 
-def _project(sold: np.ndarray, exposure: np.ndarray, frequency: Frequency, horizon: int) -> list[np.ndarray]:
-    """From (periods, items) to each step's level, quantiles of the relative error, and trust, as (steps, items)."""
-    levels, slopes = _filtered(sold, exposure, frequency)
-    reach, seen = np.cumsum(frequency.damping ** np.arange(1, horizon + 1)), (exposure > 0).cumsum(axis=0)
-    recency = (exposure > 0) * 0.5 ** (np.arange(len(sold))[::-1, None] / frequency.half_life)
-    judged = np.unique(np.minimum([1, (horizon + 2) // 3, horizon], max(len(sold) // 3, 1)))
-    records = []
-    for step in judged:
-        forecasts = np.maximum(levels[:-step] + reach[step - 1] * slopes[:-step], 0)
-        # In proportion to the level, so that old periods of another size are judged alike.
-        size = (forecasts.mean(axis=2, keepdims=True) + levels[-1].mean(axis=1)[:, None]) / 2
-        errors = ratio(sold[step:, :, None] - forecasts, size).clip(-10, 10)
-        records.append(_record(errors, recency[step:] * (seen[:-step] >= frequency.short), step))
-    between = np.array([np.interp(np.arange(1, horizon + 1), judged, unit) for unit in np.eye(len(judged))]).T
-    shares, errors, gain = (np.tensordot(between, parts, 1) for parts in zip(*records, strict=True))
-    level = (shares * np.maximum(levels[-1] + reach[:, None, None] * slopes[-1], 0)).sum(axis=2)
+def summarise(frequency: Frequency, horizon: int, history: int, block: Partition) -> Partition:
+    """All that a later forecast needs to know of these items' series."""
+    items, _, sold, exposure, _ = _matrices(block["series"])
+    return {
+        "summaries": {"item": items, "summary": _summary(sold, exposure, frequency, _judged_steps(horizon, history))}
+    }
+
+
+def _matrices(series: Partition) -> tuple[np.ndarray, int, np.ndarray, np.ndarray, np.ndarray]:
+    """The items and their first period; then as (periods, items) the roots of demand, their weights and factors."""
+    items, place = np.unique(series["key"][:, 0], return_inverse=True)
+    first = series["key"][:, 1].min()
+    demand, rest, factor = np.full((3, series["key"][:, 1].max() + 1 - first, len(items)), np.nan)
+    at = series["key"][:, 1] - first, place
+    demand[at], rest[at], factor[at] = series["demand"], series["rest"], series["factor"]
+    roots = np.sqrt(demand / rest)
+    return items, first, np.nan_to_num(roots), np.isfinite(roots) * np.nan_to_num(factor).clip(max=1), factor
+
+
+def _judged_steps(horizon: int, history: int) -> np.ndarray:
+    return np.minimum([1, (horizon + 2) // 3, horizon], max((history + 1) // 3, 1))
+
+
+def _summary(sold: np.ndarray, exposure: np.ndarray, frequency: Frequency, judged: np.ndarray) -> np.ndarray:
+    """For each item, a row: its filters' state, its trust, and for each judged step a record."""
+    padding = (max(judged[-1] + 1 - len(sold), 0), 0), (0, 0)
+    sold, exposure = (np.ascontiguousarray(np.pad(each, padding)) for each in (sold, exposure))
+    state = np.zeros((sold.shape[1], _TRUST))
+    levels, slopes = _filter(sold, exposure, state, frequency.smoothing["level"], frequency.short)
+    reach, seen = np.cumsum(frequency.damping ** np.arange(1, judged[-1] + 1)), (exposure > 0).cumsum(axis=0)
+    recency, records = (exposure > 0) * 0.5 ** (np.arange(len(sold))[::-1, None] / frequency.half_life), {}
+    for step in set(judged):
+        weight = recency[step:] * (seen[:-step] >= frequency.short)
+        records[step] = _record(*_errors(sold, levels, slopes, weight, step, reach[step - 1]), weight, step)
     # A smooth distribution suits an item that nearly always sells, and has been seen for a while.
     selling = ratio((recency * (sold > 0)).sum(axis=0), recency.sum(axis=0))
     trust = selling**4 * np.maximum(seen[-1] - frequency.short, 0) / (seen[-1] + frequency.short)
+    return np.column_stack([state, trust, *(part for step in judged for part in records[step])])
+
+
+def _project(summary: np.ndarray, frequency: Frequency, judged: np.ndarray, horizon: int) -> list[np.ndarray]:
+    """Each step's level, quantiles of the relative error, and trust, as (steps, items)."""
+    steps = np.arange(1, horizon + 1)
+    between = np.array([np.interp(steps, judged, unit) for unit in np.eye(len(judged))]).T
+    records = np.einsum("sj,ijk->sik", between, summary[:, _TRUST + 1 :].reshape(len(summary), len(judged), -1))
+    shares, errors, gain = records[..., :_FILTERS], records[..., _FILTERS:-1], records[..., -1]
+    ahead = (
+        summary[:, :_FILTERS] + np.cumsum(frequency.damping**steps)[:, None, None] * summary[:, _FILTERS : 2 * _FILTERS]
+    )
     # The other members hardly follow a trend, so one that has paid for itself speaks for this member.
-    return [level, errors, trust * gain.clip(1, 5) ** 2]
+    return [(shares * np.maximum(ahead, 0)).sum(axis=2), errors, summary[:, _TRUST] * gain.clip(1, 5) ** 2]
 
 
-def _record(errors: np.ndarray, weight: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _record(errors: np.ndarray, loss: np.ndarray, weight: np.ndarray, step: int) -> tuple[np.ndarray, ...]:
     """From errors (periods, items, filters): their shares, the quantiles of their mix, and what a trend gained."""
-    loss = ratio((weight[..., None] * np.abs(errors) ** 1.5).sum(axis=0), weight.sum(axis=0)[:, None], 1) + 1e-9
+    loss = ratio(loss, weight.sum(axis=0)[:, None], 1) + 1e-9
     evidence = np.minimum(weight.sum(axis=0) / (1 + step / 2), 20)
     shares = (loss.min(axis=1, keepdims=True) / loss) ** (evidence[:, None] / 1.5) * np.where(_TRENDS, 0.25, 1)
     shares /= shares.sum(axis=1, keepdims=True)
     gain = (loss[:, _TRENDS == 0].min(axis=1) / loss.min(axis=1)) ** (evidence / (evidence + 5))
 
     counted = weight > 0.05
-    ordered = np.sort(np.where(counted, (errors * shares).sum(axis=2), np.nan), axis=0).T
+    ordered = np.sort(np.where(counted, np.einsum("pik,ik->pi", errors, shares), np.nan), axis=0).T
     ordered, count = np.nan_to_num(np.pad(ordered, ((0, 0), (0, 1)))), counted.sum(axis=0)[:, None]
     own = np.take_along_axis(ordered, np.rint(_LEVELS * np.maximum(count - 1, 0)).astype(int), 1)
     # For normal errors, the mean of |e|^1.5 is 0.86 σ^1.5.
@@ -104,23 +147,53 @@ def _record(errors: np.ndarray, weight: np.ndarray, step: int) -> tuple[np.ndarr
     return shares, _SHARPENING * np.maximum.accumulate(quantiles, axis=1), gain
 
 
-def _filtered(sold: np.ndarray, exposure: np.ndarray, frequency: Frequency) -> tuple[np.ndarray, np.ndarray]:
-    """Each filter's level and slope after each period, as (periods, items, filters)."""
-    speeds = np.minimum(_SPEEDS * frequency.smoothing["level"], 0.8)
-    turning = 0.075 * speeds**2 / frequency.smoothing["level"]
-    levels, slopes = np.zeros((2, *sold.shape, len(speeds)))
-    level, slope = levels[0].copy(), slopes[0].copy()
-    seen, noise = np.zeros((2, sold.shape[1], 1))
-    for period, (actual, weight) in enumerate(zip(sold[..., None], exposure[..., None], strict=True)):
-        seen += weight
-        # A filter begins as the mean so far, or the line through it, until its own memory is shorter.
-        start, settled = 1 / np.maximum(seen, 1e-9), seen > frequency.short
-        level += slope * (weight > 0)
-        missed, most = actual - level, np.where(settled, 4 * noise + level / 2, np.inf)
-        noise += weight * np.maximum(start, 0.05) * (np.abs(missed).mean(axis=1, keepdims=True) - noise) * (seen > 1)
-        missed = weight * missed.clip(-most, most)
-        gain = np.where(settled, np.minimum((1 + 2 * _TRENDS) * start, 1), start)
-        level = np.maximum(level + np.maximum(speeds, gain) * missed, 0)
-        slope += settled * _TRENDS * np.maximum(turning, 4 * start**2).clip(max=0.2) * missed
-        levels[period], slopes[period] = level, slope
+@njit(cache=True, nogil=True)
+def _filter(
+    sold: np.ndarray, exposure: np.ndarray, state: np.ndarray, usual: float, short: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Moves each item's `state` on. Returns the levels and slopes after each period, as (periods, items, filters)."""
+    speeds = np.minimum(_SPEEDS * usual, 0.8)
+    turning = 0.075 * speeds**2 / usual
+    levels, slopes = np.empty((*sold.shape, len(speeds))), np.empty((*sold.shape, len(speeds)))
+    for item in range(sold.shape[1]):
+        level, slope = state[item, :_FILTERS], state[item, _FILTERS : 2 * _FILTERS]
+        seen, noise = state[item, _TRUST - 2], state[item, _TRUST - 1]
+        for period in range(len(sold)):
+            actual, weight, missed = sold[period, item], exposure[period, item], 0.0
+            seen += weight
+            # A filter begins as the mean so far, or the line through it, until its own memory is shorter.
+            start, settled = 1 / max(seen, 1e-9), seen > short
+            for k in range(len(speeds)):
+                level[k] += slope[k] * (weight > 0)
+                missed += abs(actual - level[k]) / len(speeds)
+                most = 4 * noise + level[k] / 2 if settled else np.inf
+                error = weight * min(max(actual - level[k], -most), most)
+                gain = min((1 + 2 * _TRENDS[k]) * start, 1) if settled else start
+                level[k] = max(level[k] + max(speeds[k], gain) * error, 0)
+                slope[k] += settled * _TRENDS[k] * min(max(turning[k], 4 * start**2), 0.2) * error
+                levels[period, item, k], slopes[period, item, k] = level[k], slope[k]
+            noise += weight * max(start, 0.05) * (missed - noise) * (seen > 1)
+        state[item, _TRUST - 2], state[item, _TRUST - 1] = seen, noise
     return levels, slopes
+
+
+@njit(cache=True, nogil=True)
+def _errors(
+    sold: np.ndarray, levels: np.ndarray, slopes: np.ndarray, weight: np.ndarray, step: int, reach: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each filter's errors so many steps ahead, as (periods, items, filters), and their weighted sum of |e|^1.5."""
+    errors, loss, count = np.empty((*weight.shape, len(_SPEEDS))), np.zeros(levels.shape[1:]), len(_SPEEDS)
+    latest = levels[-1].sum(axis=1) / count
+    for period in range(len(weight)):
+        for item in range(weight.shape[1]):
+            error, mean = errors[period, item], 0.0
+            for k in range(count):
+                error[k] = max(levels[period, item, k] + reach * slopes[period, item, k], 0)
+                mean += error[k] / count
+            # In proportion to the level, so that old periods of another size are judged alike.
+            size = (mean + latest[item]) / 2
+            inverse = 1 / size if size > 1e-9 else 0.0
+            for k in range(count):
+                error[k] = min(max((sold[period + step, item] - error[k]) * inverse, -10), 10)
+                loss[item, k] += weight[period, item] * abs(error[k]) * np.sqrt(abs(error[k]))
+    return errors, loss

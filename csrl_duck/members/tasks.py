@@ -14,9 +14,8 @@ from csrl_duck.models.state import State, to_bytes
 _TRIAL_EFFORT = 0.5
 
 
-def fit_member(job: Partition) -> Partition:
-    rows = job["examples"]
-    seen = ~(rows["held_out"] & job["trial"])
+def fit_member(rows: Partition, job: Partition) -> Partition:
+    seen = ~rows["held_out"] if job["trial"] else slice(None)
     x, weight, (item, t, _) = rows["x"][seen], rows["weight"][seen], rows["key"][seen].T
     period = np.cumsum((np.diff(item, prepend=-1) != 0) | (np.diff(t, prepend=1) != 0))
     y = uncap(Examples(x, rows["y"][seen], weight, rows["capped"][seen], period), job["seed"]).y
@@ -28,13 +27,12 @@ def fit_member(job: Partition) -> Partition:
 def ask_members(states: Mapping[str, list[State]], loss: Cost, facts: Partition, block: Partition) -> Partition:
     """A row for each member and example, in units."""
     rows = block["examples"]
-    rows, scale = (
-        rows | facts | {"series": block["series"], "cost": loss.priced(rows["over"], rows["under"])},
-        rows["scale"],
-    )
+    rows, scale = rows | facts | block | {"cost": loss.priced(rows["over"], rows["under"])}, rows["scale"]
     opinions: dict[str, Opinion] = {}
     for name, fitted in states.items():
         opinions[name] = member_named(name).predict(fitted, rows, opinions)
+    if not facts["pooled"]:  # The networks only lend the item's own model its start and its distribution's shape.
+        opinions = {name: Opinion(each.quantiles, float(name == "own_model")) for name, each in opinions.items()}
     item, t, step = np.tile(rows["key"].T, len(opinions))
     return {
         "opinions": {

@@ -4,10 +4,9 @@ weight = prior · exp(a term for the member + one for the kind of item + one for
 shrunk towards 0 as far as evidence is thin.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 
 from csrl_duck.cost import Cost
 from csrl_duck.levels import LEVELS
@@ -19,7 +18,7 @@ KINDS, REACHES = 3, 2
 """As sql/blend/_cells.sql numbers them."""
 
 _JUDGED = [LEVELS.index(level) for level in (0.1, 0.3, 0.5, 0.7, 0.9)]
-_MOST_ROWS = 20_000
+_MOST_ROWS, _TRIES = 20_000, 15
 # Items share their dates, so a period is worth at most this many independent outcomes.
 _OUTCOMES_A_PERIOD = 8
 _SPREADS = np.array([0.4] + [0.25] * (KINDS + REACHES))[:, None]
@@ -84,5 +83,18 @@ def _best_terms(
         value = independent * np.log(total) + ((terms / _SPREADS) ** 2).sum() / 2
         return value, (independent / total * (pulls @ uses).T + terms / _SPREADS**2).ravel()
 
-    limits = {"bounds": [(-5, 5)] * shape[0] * shape[1], "options": {"maxiter": 25}}
-    return minimize(objective, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", **limits).x.reshape(shape)
+    return _descend(objective, np.broadcast_to(_SPREADS**2, shape).ravel()).reshape(shape)
+
+
+def _descend(objective: Callable[[np.ndarray], tuple[float, np.ndarray]], variances: np.ndarray) -> np.ndarray:
+    """Gradient descent from 0, in steps of the priors' variances. SciPy's optimisers take longer to load than this."""
+    terms, rate = np.zeros(len(variances)), 0.5
+    value, slope = objective(terms)
+    for _ in range(_TRIES):
+        tried = (terms - rate * variances * slope).clip(-5, 5)
+        lower, further = objective(tried)
+        if lower < value:
+            terms, value, slope, rate = tried, lower, further, min(1.3 * rate, 1)
+        else:
+            rate /= 3
+    return terms

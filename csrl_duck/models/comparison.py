@@ -1,46 +1,26 @@
 """One item's part in a comparison: a model for each feature set, fitted on its training rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from csrl_duck.cost import Cost
 from csrl_duck.models.censoring import uncap
-from csrl_duck.models.ensemble import draw_members, fit_ensemble, predict_ensemble
+from csrl_duck.models.ensemble import Ensemble, draw_members, fit_ensemble, predict_ensemble
 from csrl_duck.models.examples import Examples
-from csrl_duck.models.learners import Members, network
-from csrl_duck.models.own import OwnModel
+from csrl_duck.models.learners.network import Network
 from csrl_duck.models.partition import Partition
-from csrl_duck.models.state import State
 
-
-@dataclass(frozen=True)
-class Network:
-    """A network whose size, penalty and training do not follow the defaults of a run."""
-
-    hidden: int
-    prior: float
-    """The L2 penalty, times the number of periods."""
-    steps: int = 2000
-
-    def fit(self, examples: Examples, members: Members, cost: Cost, seed: int) -> State:
-        return network.fit(examples, members, cost, seed, hidden=self.hidden, prior=self.prior, steps=self.steps)
-
-    def predict(self, state: State, x: np.ndarray) -> np.ndarray:
-        return network.predict(state, x)
-
-
+_STEPS = 2000
 # The paper mentions no penalty. But without one a network overfits on many features, which flatters any method
 # that keeps few. So both are on offer.
 NETWORKS = {
-    "network": Network(hidden=8, prior=45),
-    "plain_network": Network(hidden=8, prior=0),
-    "linear": Network(hidden=0, prior=45),
+    "network": Network(hidden=8, prior=45, steps=_STEPS),
+    "plain_network": Network(hidden=8, prior=0, steps=_STEPS),
+    "linear": Network(hidden=0, prior=45, steps=_STEPS),
 }
 
 
-def try_feature_sets(models: Sequence[OwnModel], item: Partition) -> Partition:
+def try_feature_sets(models: Sequence[Ensemble], item: Partition) -> Partition:
     """Each model's forecasts of the scored rows, in units. Never raises, so that no item stops the comparison."""
     try:
         return {"points": _points(models, item)}
@@ -48,7 +28,7 @@ def try_feature_sets(models: Sequence[OwnModel], item: Partition) -> Partition:
         return {"failure": f"{type(failure).__name__}: {failure}"}
 
 
-def _points(models: Sequence[OwnModel], item: Partition) -> Partition:
+def _points(models: Sequence[Ensemble], item: Partition) -> Partition:
     rows, features, seed = item["examples"], item["features"], item["seed"]
     examples = Examples(rows["x"], rows["y"], rows["scale"], rows["capped"], rows["key"][:, 0])
     training, scored = uncap(examples.take(rows["training"]), seed), examples.take(rows["scored"])

@@ -14,7 +14,7 @@ _PARTS = 4
 _CHANCES = np.concatenate([_GAPS[:1], np.repeat(_GAPS[1:-1] / _PARTS, _PARTS), _GAPS[-1:]])
 _OUTCOME_LEVELS = np.cumsum(_CHANCES) - _CHANCES / 2
 
-_ROWS_AT_ONCE, _BISECTIONS = 1024, 24
+_ROWS_AT_ONCE = 1024
 
 
 def mean(quantiles: np.ndarray) -> np.ndarray:
@@ -41,20 +41,6 @@ def best_point(quantiles: np.ndarray, cost: Cost) -> np.ndarray:
         low, high = quantiles[rows, below], quantiles[rows, below + 1]
         best[rows] = cost.priced(over[rows], under[rows]).best_of_rows(low + (high - low) * share, _CHANCES)
     return best
-
-
-def around_point(errors: np.ndarray, point: np.ndarray, cost: Cost) -> np.ndarray:
-    """Each row of error quantiles, shifted and floored at zero so that `point` has the least expected cost."""
-    highest = point - best_point(errors, cost)
-    if cost.loss == "llc":
-        return np.maximum(errors + highest[:, None], 0)
-    # The floor raises the best point, so the shift lies somewhat lower.
-    lowest = -errors[:, -1]
-    for _ in range(_BISECTIONS):
-        middle = (lowest + highest) / 2
-        above = best_point(np.maximum(errors + middle[:, None], 0), cost) > point
-        lowest, highest = np.where(above, lowest, middle), np.where(above, middle, highest)
-    return np.maximum(errors + lowest[:, None], 0)
 
 
 def _locate(level: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -12,6 +12,7 @@ from csrl_duck.cost import Cost
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.handling import HANDLINGS, predict_handled
 from csrl_duck.models.learners import Learner, Members, learner_named, network
+from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State, nest, part
 from csrl_duck.models.validation import out_of_sample
 
@@ -30,6 +31,21 @@ class LearnerSettings:
     @property
     def in_use(self) -> Learner:
         return self.stand_in or learner_named(self.learner)
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    learner: LearnerSettings
+    loss: Cost
+    """The loss's form. Each item brings its own prices."""
+    members: int
+    draws: int
+
+    def columns(self, features: Partition, seed: int) -> list[np.ndarray]:
+        """Each member's columns, from an item's chosen features."""
+        order = np.argsort(features["rank"])
+        column, drawn = features["key"].ravel()[order], features["drawn"][order]
+        return draw_members(column[~drawn], column[drawn], self.members, self.draws, seed)
 
 
 def draw_members(
@@ -52,22 +68,28 @@ def fit_ensemble(examples: Examples, members: Members, cost: Cost, settings: Lea
 def predict_members(
     state: State, x: np.ndarray, scale: np.ndarray, cost: Cost, settings: LearnerSettings
 ) -> np.ndarray:
-    """A column of forecasts for each member."""
+    """A column of forecasts for each member. They may be negative."""
     inputs = _inputs(x, state["features"], scale, cost)
-    return np.maximum(predict_handled(settings.in_use, state, inputs), 0)
+    return predict_handled(settings.in_use, state, inputs)
 
 
 def predict_ensemble(
     state: State, x: np.ndarray, scale: np.ndarray, cost: Cost, settings: LearnerSettings
 ) -> np.ndarray:
-    forecasts = predict_members(state, x, scale, cost, settings)
+    """A forecast of demand itself, which is never negative."""
+    return np.maximum(
+        combine(state, np.maximum(predict_members(state, x, scale, cost, settings), 0), cost, settings), 0
+    )
+
+
+def combine(state: State, forecasts: np.ndarray, cost: Cost, settings: LearnerSettings) -> np.ndarray:
     if settings.combine == "quantile":
         over, under = cost.prices
         return np.quantile(forecasts, under / (over + under), axis=1)
     mean = forecasts.mean(axis=1)
     if settings.combine == "regression":
         correction = network.predict(part("combiner", state), forecasts.astype(np.float32))
-        return np.maximum(mean + correction[:, 0], 0)
+        return mean + correction[:, 0]
     return mean
 
 

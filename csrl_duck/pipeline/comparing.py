@@ -10,17 +10,17 @@ import pyarrow as pa
 from csrl_duck.config import Config
 from csrl_duck.config.compare import ComparedLearner, FeatureSet
 from csrl_duck.config.model import Loss
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf, run
+from csrl_duck.engine.steps import Batched, Step, Udf, changed, run, tables_of
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import CsrlError, InputError
 from csrl_duck.models.comparison import NETWORKS, try_feature_sets
-from csrl_duck.models.own import OwnModel
+from csrl_duck.models.ensemble import Ensemble
 from csrl_duck.models.partition import Partition, Task
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import features, selection
-from csrl_duck.pipeline.forecasting import prepared
+from csrl_duck.pipeline.forecasting import MEASURING, SORTING, prepared
 from csrl_duck.pipeline.job import open_job
-from csrl_duck.pipeline.own_models import own_model
+from csrl_duck.pipeline.own_models import ensemble_of
 from csrl_duck.pipeline.staging import Inputs, read_inputs, stage
 from csrl_duck.progress import Progress
 
@@ -41,23 +41,25 @@ _TRY = Udf(
 
 
 def _marker(work: Workspace) -> Task:
-    return partial(selection.mark_features, work.context["model"], root=work.context["compare"].protocol != "paper")
+    return partial(
+        selection.mark_features, work.context["model"], as_published=work.context["compare"].protocol == "paper"
+    )
 
 
 def _on_training_part(step: Step, **instead: str) -> Step:
-    """A step of a run's selection, as a comparison takes it."""
-    udf = step.udf and step.udf._replace(task=_marker)
+    """A step of a run's selection, as a comparison takes it. A fault stops it, or a baseline would suffer."""
+    udf = step.udf and step.udf._replace(task=_marker, fallback=None)
     return replace(step, udf=udf, instead={"examples": "split_examples", **instead})
 
 
 _MARKING = (
     Step("compare/split_examples"),
     Step("compare/voters"),
-    _on_training_part(selection.VOTING[0], own_items="voters"),
+    Batched((_on_training_part(selection.MARKING, own_items="voters"),), "Selecting features"),
 )
 _COUNTING = (
     Step("compare/ballot_marks"),
-    *(_on_training_part(step, own_items="ballot_marks", item_marks="ballot_marks") for step in selection.VOTING[1:]),
+    *changed(selection.VOTING, partial(_on_training_part, own_items="ballot_marks", item_marks="ballot_marks")),
 )
 _AT_BALLOT = (
     Step("compare/ballot_items"),
@@ -120,7 +122,8 @@ def _split(work: Workspace) -> Workspace:
     _require_items(work, "item_splits")
     run(work, [*features.SURVEY[:-1], Step("compare/shared_attributes")])
     work = features.declared(work)
-    run(work, [*features.EXAMPLES, Step("compare/compared_items")])
+    examples = Batched(features.EXAMPLES, "Computing features", tables_of(features.EXAMPLES[:-1]))
+    run(work, [*SORTING, MEASURING, *features.GROUP_WINDOWS, examples, Step("compare/compared_items")])
     _require_items(work, "compared_items")
     return work
 
@@ -162,14 +165,14 @@ def _fit(work: Workspace, config: Config) -> None:
     work.drop("variant_costs")
     for cell, (learner, loss) in enumerate(config.compare.grid):
         models = [_variant(config, learner, loss, method) for method in config.compare.methods]
-        step = Step("compare/cell_costs", f"Fitting {learner} on {loss}", udf=_TRY, batches=BY_ITEM)
+        step = Batched((Step("compare/cell_costs", udf=_TRY),), f"Fitting {learner} on {loss}")
         run(work.given(variants=models), [step])
         work.append("compare/variant_costs", cell=cell)
 
 
-def _variant(config: Config, learner: ComparedLearner, loss: Loss, method: FeatureSet) -> OwnModel:
+def _variant(config: Config, learner: ComparedLearner, loss: Loss, method: FeatureSet) -> Ensemble:
     choices = {"learner": learner.removeprefix("plain_"), "loss": loss, "method": method}
-    model = own_model(config.model.model_copy(update=choices), 0)
+    model = ensemble_of(config.model.model_copy(update=choices))
     if config.compare.protocol == "paper" or learner == "plain_network":
         return replace(model, learner=replace(model.learner, stand_in=NETWORKS.get(learner)))
     return model

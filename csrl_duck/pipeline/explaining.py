@@ -6,12 +6,10 @@ from datetime import date
 from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
-import duckdb
-
 from csrl_duck.config import Config
-from csrl_duck.engine.steps import BY_ITEM
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.pipeline.orders import build_orders
@@ -33,28 +31,20 @@ class _Rehearsal(Workspace):
     def __init__(self, wanted: str | None) -> None:
         super().__init__()
         self._wanted = wanted
+        self.context = MappingProxyType({"rehearsed": _ITEMS})
 
-    def rows(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
-        rows = super().rows(template, **context)
-        if template == BY_ITEM and "feature_columns" in self.context:
-            return super().rows("features/rehearsal_batch", most=_ITEMS)
-        return rows
-
-    def _run(
-        self, template: str, context: dict[str, Any], prefix: str = "", suffix: str = ""
-    ) -> duckdb.DuckDBPyConnection:
-        try:
-            return super()._run(template, context, prefix, suffix)
-        finally:
-            # A step that fails is the one most worth reading.
-            if self._wanted in self.rendered:
-                raise _Found
+    def render(self, template: str, /, **context: Any) -> str:
+        # Stopping here also shows a step that would fail, which is the one most worth reading.
+        sql = super().render(template, **context)
+        if self._wanted in self.rendered:
+            raise _Found
+        return sql
 
 
 def steps(config: Config, as_of: date | None = None) -> dict[str, str]:
     """Each step of a run, in order, with its first comment."""
     rendered = _rehearse(config, as_of, None)
-    return {step: _summary(sql) for step, sql in rendered.items() if step != "features/rehearsal_batch"}
+    return {step: _summary(sql) for step, sql in rendered.items()}
 
 
 def step_sql(config: Config, written: str, as_of: date | None = None) -> str:
@@ -78,12 +68,12 @@ def _rehearse(config: Config, as_of: date | None, wanted: str | None) -> dict[st
         elif wanted and wanted.startswith("compare/"):
             comparing.compare(work, config, inputs, as_of)
         else:
-            forecasted = forecasting.forecast(work, config, panel)
+            forecasted = forecasting.forecast(work, config, panel, lands=True)
             if config.stock:
                 build_orders(forecasted, config.stock)
             scratch = config.model_copy(update={"database": str(Path(work.folder.name) / "rehearsal.duckdb")})
             run = replace(Run.begin("run", config).with_input(work, panel), is_current=True, is_live=True)
-            land(work, scratch, panel, run)
+            land(forecasted, scratch, panel, run)
     return work.rendered
 
 

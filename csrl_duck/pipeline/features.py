@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from csrl_duck.config import Config
 from csrl_duck.config.data import fold
-from csrl_duck.engine.steps import BY_ITEM, Step
+from csrl_duck.engine.steps import Step
 from csrl_duck.engine.templates import Sql, identifier, render
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
@@ -25,28 +25,25 @@ SURVEY = (
     Step("features/attribute_values", when="learning"),
     Step("features/shared_attributes", when="learning fitting", kept=True),
 )
-_EFFECTS = Step("features/batch_effects")
-_EACH_BATCH = (
-    _EFFECTS,
-    Step("features/batch_plans"),
-    Step("features/item_seasons"),
-    Step("features/example_keys"),
-    Step("features/item_windows"),
-    Step("features/custom_values", when="custom"),
-)
-EXAMPLES = (
+GROUPING = (
+    Step("features/group_names", when="learning", kept=True),
     Step("features/memberships", when="learning"),
     *seasons.STEPS,
-    Step("features/item_levels", "Measuring levels", batches=BY_ITEM, first=(_EFFECTS,)),
-    Step("features/item_plans", "Reading plans", "learning", batches=BY_ITEM),
-    Step("features/group_windows", when="learning"),
-    Step("fit/kept_item_models", when="reusing"),
-    Step("fit/own_items", when="own_models"),
-    Step("fit/training_items", when="learning"),
-    Step("features/examples", "Computing features", "learning", batches=BY_ITEM, first=_EACH_BATCH),
+)
+PLANS = (*seasons.OF_ITEMS, Step("features/period_effects"), Step("features/item_plans", when="learning"))
+LEVELS = Step("features/item_levels")
+GROUP_WINDOWS = (Step("features/group_periods", when="learning"), Step("features/group_windows", when="learning"))
+EXAMPLES = (
+    Step("features/item_seasons", when="learning daily"),
+    Step("features/item_years", when="learning yearly"),
+    Step("features/example_keys", when="learning"),
+    Step("features/item_windows", when="learning"),
+    Step("features/custom_values", when="learning custom"),
+    Step("features/examples", when="learning"),
 )
 
-_DRAWS = 2
+# With fewer periods than this in all, each is a target twice.
+_FEW_PERIODS = 20_000
 _VALIDATION_ORIGINS = 4
 _EXAMPLE_COLUMNS = ("item", "t", "step", "role", "draw", "capped", "factor", "rest", "scale", "target")
 
@@ -93,7 +90,7 @@ def declared(work: Workspace) -> Workspace:
 def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
     """What the feature templates need to know. With `scaled` false, they leave demand in units."""
     frequency = panel.frequency
-    [(history, stockouts, holidays)] = work.rows("features/facts")
+    [(history, periods, stockouts, holidays)] = work.rows("features/facts")
     origins = _validation_origins(history, panel.horizon, frequency.validation)
     cut = min(origins, default=0)
     # The season to be forecast, in earlier years that have a year before them.
@@ -103,8 +100,10 @@ def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
     ]
     return {
         "scaled": True,
+        "history": history,
+        "daily": frequency.daily,
         "price": _price(config, panel),
-        "draws": min(_DRAWS, panel.horizon),
+        "draws": min(2 if periods < _FEW_PERIODS else 1, panel.horizon),
         "stockouts": stockouts,
         "holidays": holidays,
         "yearly": frequency.year > 1 and history >= frequency.year + frequency.medium,

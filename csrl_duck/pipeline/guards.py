@@ -41,7 +41,7 @@ def guard(
                 note_kinds(work, "lasting_bias", _BIASES, previous=previous, **facts)
         if previous.last_date == run.last_date:
             details = f"the data still ends at {run.last_date}, as it did in the run before."
-            record(work, "warning", "Sales have not advanced", 1, details, "Forecast again from the same sales.")
+            record(work, "warning", "Sales have not advanced", 1, details, "A run forecasts again from the same sales.")
     if tripped and not force:
         raise InputError(
             *(f"sales: {details}" for _, details in tripped),

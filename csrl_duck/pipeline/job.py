@@ -108,7 +108,8 @@ def forecast_and_land(
     job.run = job.run.with_input(work, panel)
     guard(work, config, panel, job.run, previous, as_of, force)
     refuse_warnings(work, config)
-    work = forecast(work, config, panel, stored=refresh and load_stored_models(work, config, job.run, previous))
+    stored = refresh and load_stored_models(work, config, job.run, previous)
+    job.work = work = forecast(work, config, panel, stored, lands=True)
     ordered = build_orders(work, config.stock) if config.stock else None
     [summary] = work.rows("landing/summary")
     return Outcome(job.land(panel, as_of), panel, ordered, *summary)

@@ -8,7 +8,7 @@ from csrl_duck.cost import Cost
 from csrl_duck.decisions.baskets import settle_orders
 from csrl_duck.decisions.ordering import offer_orders
 from csrl_duck.decisions.outlook import project_stock
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf, run
+from csrl_duck.engine.steps import Batched, Step, Udf, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.pipeline.findings import Kinds, note_kinds
 from csrl_duck.pipeline.stock import YEARS_AHEAD
@@ -37,7 +37,7 @@ _PROJECT = Udf(
 )
 CHOOSING = (
     Step("orders/order_terms"),
-    Step("orders/order_offers", udf=_OFFER, batches=BY_ITEM),
+    Batched((Step("orders/order_offers", udf=_OFFER),)),
     Step("orders/supplier_orders", when="supplier_terms", udf=_SETTLE),
     Step("orders/budget_orders", when="budgeted", udf=_SETTLE),
     Step("orders/order_choices"),
@@ -45,7 +45,7 @@ CHOOSING = (
 STEPS = (
     Step("orders/policies", "Working out orders"),
     *CHOOSING,
-    Step("orders/stock_outlooks", "Projecting the stock", udf=_PROJECT, batches=BY_ITEM),
+    Batched((Step("orders/stock_outlooks", udf=_PROJECT),), "Projecting the stock"),
     Step("orders/stock_projection"),
     Step("orders/orders"),
     Step("orders/purchase_orders"),

@@ -1,47 +1,58 @@
-"""Fits each item's own model on its own cost, and forecasts with it."""
+"""Fits each item's own model on its own cost."""
+
+from dataclasses import replace
+from functools import partial
 
 from csrl_duck.config.model import Model
 from csrl_duck.cost import Cost
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf
-from csrl_duck.models.ensemble import LearnerSettings
+from csrl_duck.engine.steps import Step, Udf
+from csrl_duck.engine.workspace import Workspace
+from csrl_duck.members import network
+from csrl_duck.models.ensemble import Ensemble, LearnerSettings
+from csrl_duck.models.learners.network import Network
 from csrl_duck.models.own import OwnModel
-from csrl_duck.models.partition import no_rows
+from csrl_duck.models.partition import Task
+from csrl_duck.models.state import State, from_bytes
+from csrl_duck.pipeline import selection
+
+# A correction starts near its best, and more steps gain nothing.
+_CORRECTING = {"network": Network(steps=30), "linear": Network(hidden=0, steps=30)}
 
 
 def loss_of(model: Model) -> Cost:
     return Cost(1, 1, model.loss, model.s, model.t, model.delta)
 
 
-def own_model(model: Model, cut: int) -> OwnModel:
-    ensemble = model.method in ("auto", "anchored", "random_subspace")
+def ensemble_of(model: Model) -> Ensemble:
+    several = model.method in ("auto", "anchored", "random_subspace")
     draws = model.draws + (model.anchors if model.method == "random_subspace" else 0)
-    learner = LearnerSettings(model.learner, model.cost_handling, model.combine if ensemble else "mean")
-    return OwnModel(learner, loss_of(model), model.members if ensemble else 1, draws, cut)
+    learner = LearnerSettings(model.learner, model.cost_handling, model.combine if several else "mean")
+    return Ensemble(learner, loss_of(model), model.members if several else 1, draws)
+
+
+def fitted_states(work: Workspace, member: str, trial: bool = False) -> list[State]:
+    """What each copy of a pooled member learnt."""
+    copies = "(from member_fits where trial)" if trial else "member_models"
+    found = work.db.execute(f"select state from {copies} where member = ? order by copy", [member]).fetchall()
+    return [from_bytes(state) for (state,) in found]
+
+
+def _fitting(work: Workspace) -> Task:
+    ensemble = ensemble_of(work.context["model"])
+    learner = replace(ensemble.learner, stand_in=_CORRECTING.get(ensemble.learner.learner))
+    final, trial = fitted_states(work, "network"), work.context["fitting"] and fitted_states(work, "network", True)
+    pooled = [partial(network.quantiles, states) if states else None for states in (final, trial)]
+    [(examples,)] = work.db.execute("select coalesce(max(size), 0) from member_models").fetchall()
+    return OwnModel(replace(ensemble, learner=learner), work.context["cut"], pooled[0], pooled[1], examples).fit
 
 
 _FIT = Udf(
     "fit_item",
-    lambda work: own_model(work.context["model"], work.context["cut"]).fit,
-    """model blob, failure varchar, spread double, errors integer, member_cost double, ensemble_cost double,
-    ambiguity double, points struct(t integer, step integer, point double, error double)[]""",
+    _fitting,
+    "model blob, trial blob, failure varchar, rows integer, member_cost double, ensemble_cost double, ambiguity double",
 )
-_PREDICT = Udf(
-    "predict_item",
-    lambda work: own_model(work.context["model"], 0).predict,
-    "spread double, errors integer, points struct(t integer, step integer, point double)[]",
-    no_rows,
-)
-_SPREAD = Udf(
-    "spread_points",
-    lambda work: own_model(work.context["model"], 0).spread,
-    "forecasts struct(t integer, step integer, quantiles double[])[]",
-)
-STEPS = (
-    Step("fit/own_fits", "Fitting each item", "own_models", _FIT, BY_ITEM),
+FITTING = (
+    selection.CHOOSING,
+    Step("fit/own_fits", when="own_models training", udf=_FIT),
     Step("fit/item_models"),
-    Step("fit/trial_points", when="own_models"),
-    Step("fit/own_points", "Forecasting each item", "own_models", _PREDICT, BY_ITEM),
-    Step("fit/cluster_errors", when="unpooled fitting", kept=True),
-    Step("fit/own_trial_distributions", when="unpooled fitting", udf=_SPREAD, batches=BY_ITEM),
-    Step("fit/own_distributions", "Estimating uncertainty", "unpooled", _SPREAD, BY_ITEM),
 )

@@ -1,15 +1,14 @@
-"""What a planner reads beside the forecast: its drivers, and the sums over groups of items."""
+"""What a planner reads beside the forecast: the sums over groups of items."""
 
 from csrl_duck.config import Config
 from csrl_duck.config.data import fold
 from csrl_duck.decisions.groups import band_group
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf
+from csrl_duck.engine.steps import Step, Udf
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.panel import Field, Panel
 
 _BAND = Udf("band_group", lambda work: band_group, "bands struct(step integer, low double, high double)[]")
 STEPS = (
-    Step("planning/explanations", "Explaining the forecasts", "explained", batches=BY_ITEM),
     Step("planning/group_members", when="explained"),
     Step("planning/group_correlations", when="explained fitting", kept=True),
     Step("planning/group_forecasts", "Adding up groups", "explained", _BAND),

@@ -1,25 +1,32 @@
 """From the models' distributions to the tables that users read."""
 
 from csrl_duck.decisions.totals import fit_correlation, sum_periods
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf
+from csrl_duck.engine.steps import Batched, Step, Udf
 
 _CORRELATE = Udf("fit_correlation", lambda work: fit_correlation, "correlation double")
 _SUM = Udf("sum_periods", lambda work: sum_periods, "sums struct(item integer, periods integer, quantiles double[])[]")
 STEPS = (
     Step("results/correlations", when="fitting", udf=_CORRELATE, kept=True),
-    Step("results/item_sources", "Choosing quantities"),
+    Step("results/item_sources"),
     Step("results/own_history_distributions"),
     Step("results/borrowed_distributions"),
     Step("results/unaltered_distributions"),
     Step("planning/override_changes", when="overriding"),
     Step("results/distributions"),
-    Step("results/forecasts"),
-    Step("results/sums", "Summing over the horizon", udf=_SUM, batches=BY_ITEM),
-    Step("results/totals"),
+    Batched(
+        (
+            Step("results/forecasts"),
+            Step("results/sums", udf=_SUM),
+            Step("results/totals"),
+            Step("planning/explanations", when="explained"),
+            Step("results/actuals"),
+        ),
+        "Choosing quantities",
+        effort=0.3,
+    ),
     Step("results/selected_features", when="own_models"),
     Step("results/decompositions", when="own_models"),
     Step("results/item_notes"),
-    Step("results/actuals"),
     Step("results/item_attributes"),
     Step("results/dates"),
 )

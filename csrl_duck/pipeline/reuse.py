@@ -21,7 +21,7 @@ def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: boo
         work.progress.info("The config or the data's columns changed, so all models are fitted afresh.")
     elif rows and (age := (origin - rows[0]["fitted_on"]).days) > max_age:
         work.progress.info(f"The stored models are {age} days old, so all are fitted afresh.")
-    elif rows and not (tables.get("member_models") or tables.get("cluster_errors")):
+    elif rows and not tables.get("member_models"):
         work.progress.info("No models were stored, so there are none to reuse.")
     elif rows:
         reusing, origin = True, rows[0]["fitted_on"]

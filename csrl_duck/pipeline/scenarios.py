@@ -2,35 +2,27 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
 from csrl_duck.config import Config
 from csrl_duck.config.data import fold
-from csrl_duck.engine.steps import Step, run
+from csrl_duck.engine.steps import Batched, Step, run, tables_of
 from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.panel import Field, Panel
-from csrl_duck.pipeline import blending, features, own_models
+from csrl_duck.pipeline import blending, features, seasons, state
 from csrl_duck.pipeline.custom_features import Custom, checked
 from csrl_duck.pipeline.findings import note, record
 
 STEPS = (Step("planning/scenario_series"), Step("planning/scenario_items"), Step("planning/scenarios"))
 
-_BY_TABLE = {step.table: replace(step, title="") for step in (*features.EXAMPLES, *own_models.STEPS, *blending.STEPS)}
-_PLANS = [_BY_TABLE[table] for table in ("item_effects", "item_plans")]
-_PREDICTING = [
-    _BY_TABLE[table]
-    for table in (
-        "group_windows",
-        "examples",
-        "own_points",
-        "own_distributions",
-        "member_distributions",
-        "model_distributions",
-    )
-]
+_PLANS = Batched(features.PLANS, passing=tables_of(seasons.OF_ITEMS), only="recomputed_items")
+_PREDICTING = Batched(
+    (*features.EXAMPLES, *blending.BLENDING),
+    passing=(*tables_of(features.EXAMPLES), "member_distributions"),
+    only="recomputed_items",
+)
 
 
 class Scenario(NamedTuple):
@@ -64,9 +56,9 @@ def try_scenarios(work: Workspace, scenarios: Iterable[Scenario]) -> None:
         if not work.db.execute("from scenario_items limit 1").fetchall():
             record(work, "warning", "A scenario matches nothing", 1, name, "Check its `where`.")
             continue
-        with _aside(work, ["series", "items", "training_items", *(step.table for step in (*_PLANS, *_PREDICTING))]):
+        with _aside(work, ["series", "items", *tables_of([_PLANS, *features.GROUP_WINDOWS, _PREDICTING])]):
             if work.context["learning"]:
-                _predict(work.given(reusing=True))
+                _predict(work.given(training=False, validation_origins=[]))
             work.append(STEPS[2].template, scenario=name, changed=changed)
     if work.has("scenarios"):
         action = "The models have nothing to go by there: see `unseen` in csrl.scenarios."
@@ -74,14 +66,13 @@ def try_scenarios(work: Workspace, scenarios: Iterable[Scenario]) -> None:
 
 
 def _predict(work: Workspace) -> None:
-    work.db.execute(
-        "create table series as from scenario_series; create table items as from scenario_items;"
-        "create table training_items (item integer)"
-    )
-    run(work, _PLANS)
+    work.db.execute("create table series as from scenario_series; create table items as from scenario_items")
+    run(work, [_PLANS])
+    state.rolled(work, [_PLANS])
     # What a group plans depends on all of its items.
     work.db.execute("insert into item_plans from aside_item_plans anti join items using (item)")
-    run(work, _PREDICTING)
+    run(work, [*features.GROUP_WINDOWS, _PREDICTING])
+    state.rolled(work, [_PREDICTING])
 
 
 @contextmanager

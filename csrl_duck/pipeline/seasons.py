@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf
+from csrl_duck.engine.steps import Step, Udf
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.models.partition import no_rows
 from csrl_duck.models.state import from_bytes
@@ -13,7 +13,7 @@ from csrl_duck.seasons.tasks import Seasons
 
 
 def _seasons(work: Workspace) -> Seasons:
-    table, frequency = work.db.sql("from calendar_terms order by country, t").fetchnumpy(), work.context["frequency"]
+    table, frequency = work.db.sql("from season_terms order by country, t").fetchnumpy(), work.context["frequency"]
     countries, t, length = table.pop("country"), table.pop("t"), table.pop("length")
     terms = [name for name in table if not name.startswith("holidays") and not name.endswith("_name")]
     calendars = {
@@ -24,13 +24,13 @@ def _seasons(work: Workspace) -> Seasons:
         for own in [countries == country]
     }
     known, price = work.context["panel"].known, work.context["price"]
-    return Seasons(frequency, calendars, known.index(price) if price else None)
+    return Seasons(frequency, calendars, known.index(price) if price else None, work.context["since"])
 
 
 def _with_groups(work: Workspace) -> Seasons:
     seasons = _seasons(work)
     [(count, periods)] = work.db.execute(
-        "select (select max(group_number) + 2 from memberships), count(distinct t) from calendar_terms"
+        "select (select max(group_number) + 2 from group_names), count(distinct t) from season_terms"
     ).fetchall()
     groups = np.zeros((count, periods, len(PARTS)), np.float32)
     for number, effects in zip(*work.db.table("group_effects").fetchnumpy().values(), strict=True):
@@ -54,15 +54,20 @@ _OF_ITEMS = Udf(
     "item_effects",
     lambda work: _with_priors(work).of_items,
     """effects struct(
-        item integer, t integer, factor float, price float, rest float, shift float, season float, days float,
-        off_season boolean
-    )[], ahead struct(item integer, t integer, parts float[])[]""",
+        item integer, t integer, factor float, faint float, shift float, season float, days float, off_season boolean
+    )[], ahead struct(item integer, t integer, parts float[])[],
+    plans struct(item integer, slope double[], mean double[], widest double[], usual double[])[]""",
     no_rows,
 )
 STEPS = (
     Step("seasons/calendar_terms", when="learning"),
-    Step("seasons/group_series", "Finding seasons", "adjusting"),
-    Step("seasons/group_effects", when="adjusting", udf=_OF_GROUPS),
+    Step("seasons/season_terms", when="adjusting settling", kept=True),
+    Step("seasons/group_series", "Finding seasons", "adjusting settling"),
+    Step("seasons/group_effects", when="adjusting settling", udf=_OF_GROUPS, kept=True),
     Step("seasons/effect_priors", when="adjusting fitting", udf=_IN_COMMON, kept=True),
-    Step("seasons/item_effects", when="adjusting", udf=_OF_ITEMS, batches=BY_ITEM),
+)
+OF_ITEMS = (
+    Step("seasons/effect_fits", when="adjusting !rolling", udf=_OF_ITEMS),
+    Step("seasons/item_effects", when="adjusting !rolling"),
+    Step("seasons/plan_effects", when="adjusting !rolling"),
 )

@@ -7,18 +7,16 @@ from typing import Any
 import numpy as np
 
 from csrl_duck.config.model import Model
-from csrl_duck.engine.steps import BY_ITEM, Step, Udf
+from csrl_duck.engine.steps import Batched, Step, Udf
 from csrl_duck.models.partition import Partition, no_rows
 from csrl_duck.selection.selectors import SelectorSettings, select
 
 
-def mark_features(model: Model, partition: Partition, root: bool = True) -> Partition:
-    examples, settings = (
-        partition["examples"],
-        SelectorSettings(model.selector, model.shadows, model.trees, model.rounds),
-    )
+def mark_features(model: Model, partition: Partition, as_published: bool = False) -> Partition:
+    examples = partition["examples"]
+    settings = SelectorSettings(model.selector, model.shadows, model.trees, model.rounds, hasty=not as_published)
     # The root keeps one huge order from deciding which features matter.
-    demand = np.sqrt(examples["y"]) if root else examples["y"]
+    demand = examples["y"] if as_published else np.sqrt(examples["y"])
     marks = select(examples["x"], demand, settings, partition["seed"])
     return {"marks": {"position": np.arange(len(marks.marked)), "marked": marks.marked, "importance": marks.importance}}
 
@@ -35,11 +33,10 @@ _MARK = Udf(
     'marks struct("position" integer, marked boolean, importance float)[]',
     no_rows,
 )
+MARKING = Step("selection/item_marks", when="voting training", udf=_MARK)
+CHOOSING = Step("selection/chosen_features", when="own_models training")
 VOTING = (
-    Step("selection/item_marks", "Selecting features", "voting", _MARK, BY_ITEM),
     Step("selection/cluster_sample", when="pooled_marks"),
-    Step("selection/cluster_marks", when="pooled_marks", udf=_MARK, batches="selection/cluster_batches"),
+    Batched((Step("selection/cluster_marks", when="pooled_marks", udf=_MARK),), sizes="selection/cluster_sizes"),
     Step("selection/cluster_votes", when="voting", kept=True),
 )
-CHOOSING = Step("selection/chosen_features", when="own_models")
-STEPS = (*VOTING, CHOOSING)

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from csrl_duck.config import Config
 from csrl_duck.config.data import MAX_HORIZON
-from csrl_duck.engine.steps import Step, run
+from csrl_duck.engine.steps import Step, changed, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
@@ -28,7 +28,7 @@ _SCHEDULING = (Step("simulation/due_counts"), Step("orders/schedule", instead={"
 _AS_REPLAYED = {"lots": "known_lots", "schedule": "main.schedule where placed = start + 1"}
 _ORDERING = (
     Step("simulation/known_lots"),
-    *(replace(step, instead=_AS_REPLAYED) for step in orders.CHOOSING),
+    *changed(orders.CHOOSING, lambda step: replace(step, instead=_AS_REPLAYED)),
     Step("simulation/rule_orders"),
 )
 _SELLING = (Step("simulation/drawn_lots"), Step("simulation/held_lots"))

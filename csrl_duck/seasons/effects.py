@@ -23,12 +23,12 @@ _LEAST_FACTOR = 1e-3
 
 
 class Effects(NamedTuple):
-    """Logarithms of factors on demand. Those of the calendar are estimated without the period's own demand."""
+    """The calendar's effects are logarithms of factors, each estimated without the period's own demand."""
 
     calendar: np.ndarray
     """(series, periods, `PARTS`)"""
-    plans: np.ndarray
-    """(series, periods, plans)"""
+    slopes: np.ndarray
+    """(series, plans): the logarithm of the factor for each unit of a plan."""
     common: State
     """What the series have in common, which is the prior for others."""
 
@@ -124,4 +124,4 @@ def decompose(
     for name, term in terms.items():
         parts[..., PARTS.index(name if name in PARTS else "date")] += np.log(term.factors(length, unseen=True))
     parts[..., -1] = np.log(np.maximum(season, _LEAST_FACTOR))
-    return Effects(parts.clip(np.log(_LEAST_FACTOR), 5), plans * loadings[:, None, count:], found)
+    return Effects(parts.clip(np.log(_LEAST_FACTOR), 5), loadings[:, count:], found)

@@ -1,7 +1,9 @@
 """Moving sums and levels."""
 
+from math import prod
+
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+from numba import njit
 
 
 def ratio(above: np.ndarray, below: np.ndarray, otherwise: np.ndarray | float = 0.0) -> np.ndarray:
@@ -11,8 +13,23 @@ def ratio(above: np.ndarray, below: np.ndarray, otherwise: np.ndarray | float = 
 
 def blurred(values: np.ndarray, reach: int) -> np.ndarray:
     """A mean along the periods, under a triangle that reaches twice so many to each side."""
-    once = uniform_filter1d(values, 2 * reach + 1, axis=1, mode="constant")
-    return uniform_filter1d(once, 2 * reach + 1, axis=1, mode="constant")
+    series = np.ascontiguousarray(values, float).reshape(*values.shape[:2], prod(values.shape[2:]))
+    return _centred_mean(_centred_mean(series, reach), reach).reshape(values.shape)
+
+
+@njit(cache=True, nogil=True)
+def _centred_mean(values: np.ndarray, reach: int) -> np.ndarray:
+    """Periods beyond the ends count as 0."""
+    means, periods = np.empty_like(values), values.shape[1]
+    for series in range(len(values)):
+        for part in range(values.shape[2]):
+            total = 0.0
+            for t in range(-reach, periods):
+                total += values[series, t + reach, part] if t + reach < periods else 0.0
+                if t >= 0:
+                    means[series, t, part] = total / (2 * reach + 1)
+                    total -= values[series, t - reach, part] if t >= reach else 0.0
+    return means
 
 
 def running(values: np.ndarray) -> np.ndarray:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
 
 from csrl_duck.frequency import Frequency
 from csrl_duck.models.partition import Partition
@@ -22,6 +21,8 @@ class Seasons:
     """By the number of the country."""
     price: int | None
     """The place of the selling price among the plans."""
+    since: int = 0
+    """The calendars and the groups' effects are from so many periods before the origin."""
     groups: np.ndarray | None = None
     """(groups, periods, parts): the logarithms of each group's effects. The last row, for no group, is 0."""
     common: State | None = None
@@ -38,60 +39,52 @@ class Seasons:
         return {"effects": {"group_number": numbers, "effects": logs.reshape(len(logs), -1)}}
 
     def in_common(self, block: Partition) -> Partition:
-        return {"state": to_bytes(self._of_items(block)[2].common)}
+        _, demand, plans = self._matrices(block["rows"])
+        return {"state": to_bytes(self._decompose(block, demand, self._scaled(plans, demand)[0]).common)}
 
     def of_items(self, block: Partition) -> Partition:
-        items, demand, effects = self._of_items(block)
-        t, known, sold = self.calendars[block["country"]].t, np.isfinite(demand), np.nan_to_num(demand)
-        is_price = np.arange(effects.plans.shape[2]) == self.price
-        price, others = (np.exp(effects.plans.sum(axis=2, where=part).clip(-4, 4)) for part in (is_price, ~is_price))
-        plans = price * others
+        """The block's demand ends at its period `last`. The effects go on to the end of the calendar."""
+        items, demand, plans = self._matrices(block["rows"])
+        plans, mean, widest, size = self._scaled(plans, demand)
+        effects, known, sold = self._decompose(block, demand, plans), np.isfinite(demand), np.nan_to_num(demand)
+        t, length = self.calendars[block["country"]].t - self.since, self.calendars[block["country"]].length
+        logs, is_price = plans * effects.slopes[:, None], np.arange(plans.shape[2]) == self.price
+        planned = np.exp(sum(logs.sum(axis=2, where=part).clip(-4, 4) for part in (is_price, ~is_price)))
         days, season = np.exp(effects.calendar[..., 1:-1].sum(axis=2)), np.exp(effects.calendar[..., -1])
         calendar = np.maximum(np.exp(effects.calendar[..., 0]) * days * season, _LEAST_FACTOR)
-        shift = np.ones_like(plans)
-        shift[:, t <= 0] = level_before(sold[:, t <= 0], (calendar * plans * known)[:, t <= 0], self.frequency)
+        shift, past = np.ones_like(planned), t <= block["last"]
+        shift[:, past] = level_before(sold[:, past], (calendar * planned * known)[:, past], self.frequency)
 
         def missed(factor: np.ndarray) -> np.ndarray:
             level = ratio(*(blurred(part, self.frequency.year // 4) for part in (sold, factor * known)))
             return (known * ratio((sold - level * factor) ** 2, level)).sum(axis=1)
 
         # Dividing by a faint pattern would add more noise than it takes away. That is left to the models, as a feature.
-        explained = 1 - ratio(missed(calendar * plans * shift), missed(plans * shift), 1)
+        explained = 1 - ratio(missed(calendar * planned * shift), missed(planned * shift), 1)
         divided = calendar ** np.clip((explained - 0.05) / 0.25, 0, 1)[:, None]
-        rest = others * calendar / divided
         # So little sells that it says nothing of the level. Nor does the part of a period at a season's edge.
-        asleep = maximum_filter1d(days * np.minimum(season, 1) < _ASLEEP, 3) & (divided != 1)
-        item, period = block["rows"]["key"].T
-        at = np.searchsorted(items, item), period - t[0]
-        length = self.calendars[block["country"]].length
-        columns = {
-            "factor": divided * length,
-            "price": price,
-            "rest": rest,
-            "shift": shift,
-            "season": season,
-            "days": days,
-        }
-        columns["off_season"] = asleep | (divided < _ASLEEP)
+        still = np.pad(days * np.minimum(season, 1) < _ASLEEP, ((0, 0), (1, 1)))
+        asleep = (still[:, :-2] | still[:, 1:-1] | still[:, 2:]) & (divided != 1)
+        columns = {"factor": divided * length, "faint": calendar / divided, "shift": shift, "season": season}
+        columns |= {"days": days, "off_season": asleep | (divided < _ASLEEP)}
         # An explanation sets each plan against its most usual value, such as no promotion.
-        usual = np.sort(np.where(known[..., None], effects.plans, np.inf), axis=1)
-        usual = np.take_along_axis(usual, known.sum(axis=1)[:, None, None] // 2, 1)
-        ahead = at[0][period > 0], at[1][period > 0]
-        lengths = np.log(length / length.mean())[ahead[1]]
-        parts = np.column_stack(
-            [effects.calendar[ahead], lengths, (effects.plans - np.nan_to_num(usual, posinf=0))[ahead]]
-        )
+        usual = np.sort(np.where(known[..., None], logs, np.inf), axis=1)
+        usual = np.nan_to_num(np.take_along_axis(usual, known.sum(axis=1)[:, None, None] // 2, 1), posinf=0)
+        begun = t >= block["rows"]["key"][np.searchsorted(block["rows"]["key"][:, 0], items), 1:]
+        at, ahead = np.nonzero(begun), np.nonzero(begun & (t > 0))
+        parts = np.column_stack([effects.calendar[ahead], np.log(length / length.mean())[ahead[1]]])
+        plan_facts = {"mean": mean, "widest": widest, "usual": usual}
         return {
-            "effects": {"item": item, "t": period, **{name: values[at] for name, values in columns.items()}},
-            "ahead": {"item": item[period > 0], "t": period[period > 0], "parts": parts},
+            "effects": {"item": items[at[0]], "t": t[at[1]], **{name: values[at] for name, values in columns.items()}},
+            "ahead": {"item": items[ahead[0]], "t": t[ahead[1]], "parts": parts},
+            "plans": {"item": items, "slope": ratio(effects.slopes, size[:, 0])}
+            | {name: values[:, 0] for name, values in plan_facts.items()},
         }
 
-    def _of_items(self, block: Partition) -> tuple[np.ndarray, np.ndarray, Effects]:
+    def _decompose(self, block: Partition, demand: np.ndarray, plans: np.ndarray) -> Effects:
         assert self.groups is not None
-        items, demand, plans = self._matrices(block["rows"])
         groups = self.groups[block["items"]["groups"]].transpose(0, 2, 1, 3)
-        calendar = self.calendars[block["country"]]
-        return items, demand, decompose(demand, calendar, groups, self._scaled(plans, demand), self.price, self.common)
+        return decompose(demand, self.calendars[block["country"]], groups, plans, self.price, self.common)
 
     def _matrices(self, rows: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         calendar = next(iter(self.calendars.values()))
@@ -99,12 +92,12 @@ class Seasons:
         series, place = np.unique(rows["key"][:, 0], return_inverse=True)
         given = rows.get("plans", np.zeros((len(place), 0)))
         demand, plans = np.full((len(series), len(t)), np.nan), np.full((len(series), len(t), given.shape[1]), np.nan)
-        at = place, rows["key"][:, 1] - t[0]
+        at = place, rows["key"][:, 1] + self.since - t[0]
         demand[at], plans[at] = rows["demand"], given
         return series, demand / calendar.length, plans
 
-    def _scaled(self, plans: np.ndarray, demand: np.ndarray) -> np.ndarray:
-        """Departures from the mean, as shares of the largest value so far, and no further out than has been seen."""
+    def _scaled(self, plans: np.ndarray, demand: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Departures from the `mean`, no further out than the `widest` seen, as shares of a `size`; and those."""
         if self.price is not None:
             with np.errstate(divide="ignore", invalid="ignore"):
                 plans[..., self.price] = np.log(plans[..., self.price])
@@ -114,6 +107,5 @@ class Seasons:
         size, widest = (np.abs(part).max(axis=1, keepdims=True) for part in (past, (past - mean) * seen))
         if self.price is not None:
             size[..., self.price], widest[..., self.price] = 1, widest[..., self.price] + 0.5
-        return ratio(
-            np.where(np.isfinite(plans) & seen.any(axis=1, keepdims=True), plans - mean, 0).clip(-widest, widest), size
-        )
+        widest *= seen.any(axis=1, keepdims=True)
+        return ratio(np.where(np.isfinite(plans), plans - mean, 0).clip(-widest, widest), size), mean, widest, size

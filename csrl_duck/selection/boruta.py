@@ -6,6 +6,9 @@ corrected for the number of features (Benjamini-Hochberg) and of rounds (Bonferr
 before the eighth round. What is undecided at the end is not marked, so the rounds stop as soon as every undecided
 feature has missed too often ever to be confirmed. That changes no mark.
 
+A hasty search takes two short cuts. It rejects a feature as soon as that can no longer be confirmed, and it splits
+no node of under twelve distinct rows.
+
 A shuffled shadow is too easy to beat for a series that drifts. A rotated one drifts as its feature does. But a
 rotated weekday is still a weekday, and would hide the real one, so cyclic columns are always shuffled.
 """
@@ -23,6 +26,7 @@ from csrl_duck.selection.shadows import bin_column, copy, is_cyclic, rotate, shu
 
 _FEWEST_SHADOWS = 5
 _FEWEST_ROUNDS = 8  # Importances need them even when the marks do not.
+_HASTY_ROWS = 12
 _REJECTED, _PENDING, _CONFIRMED = -1, 0, 1
 
 
@@ -35,6 +39,7 @@ def boruta(x: np.ndarray, y: np.ndarray, settings: SelectorSettings, seed: int) 
         y.astype(np.float32),
         settings.shadows == "rotated",
         settings.trees,
+        settings.hasty,
         settings.rounds,
         _most_misses(settings.rounds),
         np.uint64(seed),
@@ -76,6 +81,7 @@ def _run_rounds(
     y: np.ndarray,
     rotated: bool,
     trees: int,
+    hasty: bool,
     rounds: int,
     most_misses: int,
     state: np.uint64,
@@ -103,7 +109,7 @@ def _run_rounds(
                 state = rotate(bins[feature], joined[width + position], state)
             else:
                 state = shuffle(bins[feature], joined[width + position], state)
-        state, importance = grow_forest(joined[: width + shadows], y, trees, state)
+        state, importance = grow_forest(joined[: width + shadows], y, trees, _HASTY_ROWS if hasty else 2, state)
 
         best_shadow = 0.0
         for position in range(width, width + shadows):
@@ -120,14 +126,15 @@ def _run_rounds(
         survivors = hopeful = 0
         for position in range(width):
             feature = alive[position]
+            hopeless = misses[feature] > most_misses
             if verdicts[feature] == _PENDING and misses[feature] <= few_misses:
                 verdicts[feature] = _CONFIRMED
-            elif verdicts[feature] == _PENDING and hits[feature] <= few_hits:
+            elif verdicts[feature] == _PENDING and (hits[feature] <= few_hits or (hasty and hopeless)):
                 verdicts[feature] = _REJECTED
             alive[survivors] = feature
             survivors += verdicts[feature] != _REJECTED
-            hopeful += verdicts[feature] == _PENDING and misses[feature] <= most_misses
+            hopeful += verdicts[feature] == _PENDING and not hopeless
         alive = alive[:survivors]
-        if not hopeful and done >= _FEWEST_ROUNDS:
+        if not hopeful and (hasty or done >= _FEWEST_ROUNDS):
             break
     return verdicts, total

@@ -8,7 +8,6 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from csrl_duck.selection.hierarchy import choose_count
 from csrl_duck.selection.similarity import centres, embed, nearest, number_by_appearance
 
 # Named, not imported, so that a run loads only the libraries of the method it uses.
@@ -37,7 +36,7 @@ def cluster(numeric: np.ndarray, codes: np.ndarray, method: str, clusters: int |
     kinds = number_by_appearance(np.hstack([np.where(np.isfinite(numeric), numeric, np.inf), codes]))
     points = embed(numeric, codes)
     sample = np.sort(np.random.default_rng(seed).permutation(n)[:_SAMPLE])
-    count = clusters or choose_count(points[sample], n)
+    count = clusters or resolve_name(f"{__package__}.hierarchy:choose_count")(points[sample], n)
     if count > kinds.max():
         return kinds
     if count == 1:

@@ -58,7 +58,9 @@ def _partition(column: np.ndarray, cut: int, rows: np.ndarray) -> int:
 
 
 @njit(**_UNWRAPPED)
-def grow_forest(bins: np.ndarray, y: np.ndarray, trees: int, state: np.uint64) -> tuple[np.uint64, np.ndarray]:
+def grow_forest(
+    bins: np.ndarray, y: np.ndarray, trees: int, least_rows: int, state: np.uint64
+) -> tuple[np.uint64, np.ndarray]:
     """The generator's next state, and the importance of each feature of bins (features, rows) summed over trees."""
     width, n = bins.shape
     tries = int(np.sqrt(width))
@@ -88,7 +90,7 @@ def grow_forest(bins: np.ndarray, y: np.ndarray, trees: int, state: np.uint64) -
         total = np.float64(0)
         for node in range(1, 2**DEPTH):
             start, end = starts[node], ends[node]
-            if end < start + 2:
+            if end < start + least_rows:
                 continue
             members = rows[start:end]
             weight = target = np.float32(0)

@@ -17,6 +17,8 @@ class SelectorSettings:
     shadows: str = "rotated"
     trees: int = 30
     rounds: int = 20
+    hasty: bool = False
+    """Whether Boruta takes the short cuts that boruta.py describes."""
 
 
 class Marks(NamedTuple):

@@ -9,6 +9,7 @@ from csrl_duck.panel import Panel
 from csrl_duck.store.catalog import per_run_tables
 from csrl_duck.store.migrations import migrate, stored_format
 from csrl_duck.store.runs import Run, add_run, read_runs
+from csrl_duck.store.stored_models import STATE
 from csrl_duck.store.views import define_views, refuse_clashes
 from csrl_duck.store.warehouse import attached, transaction
 
@@ -28,6 +29,7 @@ def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
         for table in per_run_tables()
         if table.command == run.command and table.work_table and work.has(table.work_table)
     ]
+    state = [name for name in STATE if work.has(name)]
     with attached(work, config, read_only=False), transaction(work, "warehouse"):
         _check(work)
         migrate(work, "warehouse")
@@ -44,6 +46,7 @@ def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
         if run.is_live:
             for template in ("actuals", "live_forecasts", "models"):
                 work.execute(f"landing/{template}", run=run)
+            work.execute("landing/state", tables=STATE, present=state)
         _retire(work, twins, "repeated")
         if limit := config.history.keep_runs:
             older = [each for each in kept if each not in twins][limit - 1 :]

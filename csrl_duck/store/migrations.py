@@ -37,7 +37,7 @@ def stored_format(work: Workspace, alias: str) -> tuple[int, str]:
     if version > len(migrations()):
         raise InputError(
             f"database: its results are in format {version}, and this csrl-duck knows only up to "
-            f"{len(migrations())}. Upgrade it: run `pip install .` in a newer checkout."
+            f"{len(migrations())}. Install a newer csrl-duck."
         )
     return version, kind
 

@@ -26,7 +26,7 @@ def connect(url: str) -> Iterator["Connection"]:
     try:
         from adbc_driver_postgresql import dbapi
     except ImportError:
-        raise InputError("PostgreSQL needs a driver. In csrl-duck's checkout, run: pip install '.[postgres]'") from None
+        raise InputError("PostgreSQL needs a driver. Run: pip install 'csrl-duck[postgres]'") from None
     # Without a limit, a server that never answers would hang a scheduled job.
     limit = "" if "connect_timeout=" in url else f"{'&' if '?' in url else '?'}connect_timeout={_CONNECT_SECONDS}"
     try:

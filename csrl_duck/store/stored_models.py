@@ -1,4 +1,4 @@
-"""Loads the current run's clusters, selections and models for `--refresh`. They are data; none of it is code."""
+"""Loads the current run's models and running state for `--refresh`. They are data; none of it is code."""
 
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
@@ -9,6 +9,8 @@ from csrl_duck.store.warehouse import attached
 
 _MODEL = {"fitted_on": "date", "fingerprint": "varchar", "model": "blob"}
 _MODELS = {"item_models": {"cluster": "integer", **_MODEL}, "shared_models": {"name": "varchar", **_MODEL}}
+STATE = ("settled_items", "settled_effects", "settled_years")
+"""The running state. It is a cache with the columns of its work tables, so it needs no migration."""
 _PER_RUN = ("selected_features", "decompositions")
 
 
@@ -25,6 +27,9 @@ def load_stored_models(work: Workspace, config: Config, run: Run, previous: Run 
                     work.create(
                         "landing/stored_rows", f"stored_{name}", table=name, columns=columns, run=previous, **shape
                     )
+                for name in {name for name, _ in stored_columns(work, "warehouse")} & set(STATE):
+                    shape = {"per_item": True, "per_run": False}
+                    work.create("landing/stored_rows", f"stored_{name}", table=name, columns=(), run=previous, **shape)
                 return True
     work.progress.info("No stored models suit this data and origin, so all are fitted afresh.")
     return False

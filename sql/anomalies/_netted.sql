@@ -6,7 +6,4 @@
         case when t > 0 or closed or demand is null then null else greatest(demand + coalesce(change, 0), 0) end as sold
     from periods
     left join cancellations using (item, t)
-{% if batch is defined %}
-    where periods.item between {{ batch.first }} and {{ batch.last }}
-{% endif %}
 )

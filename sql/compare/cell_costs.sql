@@ -7,7 +7,7 @@ with usable as (
     select *, draw = 0 and not capped as scored
     from split_examples
     semi join compared_items using (item)
-    where role in ('train', 'test') and {{ rows.in_batch(batch) }}
+    where role in ('train', 'test')
 ),
 
 partitions as (
@@ -31,7 +31,6 @@ choices as (
         item,
         list({'key': [feature_set, rank], 'feature_set': feature_set, 'position': position, 'drawn': role = 'ambiguity'}) as features
     from feature_sets
-    where {{ rows.in_batch(batch) }}
     group by item
 ),
 

@@ -6,9 +6,6 @@ with staged as (
     inner join calendar using (t)
     inner join items using (item)
     inner join item_keys using (item)
-    {% if batch %}
-    where item between {{ batch.first }} and {{ batch.last }}
-    {% endif %}
 ),
 
 -- The user's own names, which may well include `item` or `t`.

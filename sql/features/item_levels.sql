@@ -1,9 +1,10 @@
 -- One row per item and past period: its demand with the effects divided out, and the level by which that is scaled.
 {% import "macros/windows.sql" as w %}
+{% import "state/_state.sql" as state with context %}
 with adjusted as (
-    select *, if(off_season, null, demand / factor / price / shift) as adjusted
-    from (select item, t, capped, demand from series where item between {{ batch.first }} and {{ batch.last }})
-    inner join batch_effects using (item, t)
+    select item, t, capped, demand, rest, shift, if(off_season, null, demand / factor / price / shift) as adjusted
+    from series
+    inner join period_effects using (item, t)
     where t <= 0
 ),
 
@@ -34,16 +35,21 @@ demand as (
 
 means as (
     select
-        *,
-        {{ w.exponential_mean("demand", frequency.smoothing.level) }} as level,
-        avg(demand) over {{ w.so_far() }} as lifetime_mean,
-        count(demand) over {{ w.so_far() }} as age
+        demand.*,
+        {{ state.running_mean("level", "demand", "level") }} as level,
+        {{ state.resumed("count(demand) over %s" % w.so_far(), "periods_known") }} as age,
+        {{ state.resumed("sum(demand) over %s" % w.so_far(), "total") }} as total
     from demand
+{% if rolling %}
+    {{ state.join_sums() }}
+    where t > {{ state.summed_to }}
+{% endif %}
     window history as (partition by item order by t)
 )
 
 select
-    *,
+    * exclude (total),
+    total / nullif(age, 0) as lifetime_mean,
     -- The floor is the item's own, so that large items do not swamp small ones. NULL until the first sale.
     -- A window's last digits depend on which other items share the query, and a float drops them.
     nullif((level + 0.1 * lifetime_mean)::float, 0)::double as scale,

@@ -1,5 +1,6 @@
 -- One row per item and period, future ones too: each known-ahead column against its usual value.
 {% import "macros/windows.sql" as w %}
+{% import "state/_state.sql" as state with context %}
 select
     item,
     t,
@@ -7,10 +8,11 @@ select
     {% set c = known.column | sql %}
     {{ c }},
     lag({{ c }}) over history as {{ c }}_before,
-    {{ w.exponential_mean(c, frequency.smoothing.level) }} as {{ c }}_usual,
+    {{ state.running_mean(c ~ "_usual", c, "level") }} as {{ c }}_usual,
     -- Dividing by the largest value so far suits flags, prices and counts alike.
-    coalesce(nullif(max(abs({{ c }})) over {{ w.so_far() }}, 0), 1) as {{ c }}_size,
+    coalesce(nullif(greatest(max(abs({{ c }})) over {{ w.so_far() }}, {{ ("settled.%s_largest" % c) | sql if rolling else 0 }}), 0), 1) as {{ c }}_size,
 {% endfor %}
 from series
-where t >= {{ -frequency.memory }} and item between {{ batch.first }} and {{ batch.last }}
+{{ state.join_sums() }}
+where t >= {{ state.summed_to + 1 if rolling else -frequency.memory - since }}
 window history as (partition by item order by t)

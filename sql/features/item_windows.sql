@@ -1,87 +1,85 @@
--- One row per item of the batch and past period: statistics of what was known by then, in the data's own units.
+-- One row per item and past period: statistics of what was known by then, in the data's own units.
 -- Items that are not trained on need only the origin's row, which plain aggregates give far faster than windows.
 {% import "macros/windows.sql" as w %}
-{# A refresh trains on few items, and has both kinds. #}
-{% for at_origin in ([false, true] if reusing else [false]) %}
+{% import "state/_state.sql" as state with context %}
+{% import "features/_memory.sql" as memory with context %}
 {% macro latest(value, back=0) -%}
-    {% if at_origin %}max(if(t = {{ -back }}, {{ value | sql }}, null))
+    {% if not training %}max(if(t = {{ -back }}, {{ value | sql }}, null))
     {%- elif back %}lag({{ value | sql }}, {{ back }}) over history
     {%- else %}{{ value | sql }}{% endif %}
 {%- endmacro %}
-{% macro rolling(function, value, periods) -%}
-    {% if at_origin %}{{ function | sql }}(if(t > {{ -periods }}, {{ value | sql }}, null))
+{% macro lately(function, value, periods) -%}
+    {% if not training %}{{ function | sql }}(if(t > {{ -periods }}, {{ value | sql }}, null))
     {%- else %}{{ function | sql }}({{ value | sql }}) over {{ w.last(periods) }}{% endif %}
 {%- endmacro %}
-{% set so_far %}{% if not at_origin %}over {{ w.so_far() }}{% endif %}{% endset %}
-{% macro smoothed(value, speed) %}{{ w.exponential_mean(value, frequency.smoothing[speed], so_far) }}{% endmacro %}
-{{ "union all by name" | sql if at_origin else "" | sql }}
-(
 with periods as (
+{{ memory.periods() }}
+),
+
+found as (
     select
-        item_levels.*,
-        ln(item_levels.demand + 0.25 * nullif(lifetime_mean, 0)) as log_demand,
-{% for measure in panel.known + panel.past %}
-        series.{{ measure }},
+        item,
+{% for column in ["t", "demand", "scale", "age", "lifetime_mean", "capped", "shift"] %}
+        {{ latest("periods." ~ column) }} as {{ column | sql }},
 {% endfor %}
-{% for known in panel.known %}
-    {% set c = known.column | sql %}
-        series.{{ c }} > {{ c }}_usual + 1e-6 * {{ c }}_size as {{ c }}_raised,
+{% for back in range(1, frequency.lags) %}
+        {{ latest("demand", back) }} as lag_{{ back }},
 {% endfor %}
-    from item_levels
-    inner join series using (item, t)
-    left join batch_plans using (item, t)
-    where item between {{ batch.first }} and {{ batch.last }}
-        and (item in (select item from training_items)) != {{ at_origin }}
+        {{ lately("avg", "demand", frequency.short) }} as mean_short,
+        {{ lately("avg", "demand", 2 * frequency.short) }} as mean_double,
+        {{ lately("avg", "demand", frequency.medium) }} as mean_medium,
+        {{ lately("min", "demand", frequency.short) }} as lowest,
+        {{ lately("max", "demand", frequency.medium) }} as highest,
+        {{ lately("avg", "(demand = 0)::integer", frequency.short) }} as zeros_short,
+        {{ lately("avg", "(demand = 0)::integer", frequency.medium) }} as zeros_medium,
+{% if stockouts %}
+        {{ lately("avg", "capped::integer", frequency.medium) }} as capped_share,
+{% endif %}
+{% for past in panel.past %}
+        {{ latest(past.column) }} as {{ past.column | sql }},
+        {{ lately("avg", past.column, frequency.short) }} as {{ past.column | sql }}_short,
+{% endfor %}
+{% for measure in ratio_measures %}
+        {{ lately("avg", measure.column, frequency.short) }} as {{ measure.column | sql }}_recent,
+{% endfor %}
+{% if training %}
+    {% for name, value, speed in memory.means %}
+        {{ w.exponential_mean(value, frequency.smoothing[speed]) }} as {{ name | sql }},
+    {% endfor %}
+        periods.age - max(if(demand > 0, periods.age, null)) over {{ w.so_far() }} as since_sale,
+    {% for known in panel.known %}
+        covar_pop(log_demand, {{ known }}) over {{ w.so_far() }} as {{ known.column | sql }}_covariance,
+        regr_sxx(log_demand, {{ known }}) over {{ w.so_far() }} as {{ known.column | sql }}_squares,
+    {% endfor %}
+    from periods
+    window history as (partition by item order by t)
+{% else %}
+{{ memory.sums() }}
+    from periods
+    group by item
+{% endif %}
 )
 
 select
-    item,
-{% for column in ["t", "demand", "scale", "age", "lifetime_mean", "capped", "shift"] %}
-    {{ latest("periods." ~ column) }} as {{ column | sql }},
-{% endfor %}
-{% for back in range(1, frequency.lags) %}
-    {{ latest("demand", back) }} as lag_{{ back }},
-{% endfor %}
-    {{ rolling("avg", "demand", frequency.short) }} as mean_short,
-    {{ rolling("avg", "demand", 2 * frequency.short) }} as mean_double,
-    {{ rolling("avg", "demand", frequency.medium) }} as mean_medium,
-    {{ smoothed("demand", "fast") }} as fast,
-    {{ smoothed("demand", "slow") }} as slow,
-    -- Square roots tame one-off orders as a rolling median would, at a fraction of its cost.
-    pow({{ smoothed("sqrt(demand)", "level") }}, 2) as typical,
-    pow({{ smoothed("sqrt(demand)", "slow") }}, 2) as typical_slow,
-    {{ smoothed("(demand - level) * (demand - level)", "level") }} as variance,
-    {{ rolling("min", "demand", frequency.short) }} as lowest,
-    {{ rolling("max", "demand", frequency.medium) }} as highest,
-    {{ rolling("avg", "(demand = 0)::integer", frequency.short) }} as zeros_short,
-    {{ rolling("avg", "(demand = 0)::integer", frequency.medium) }} as zeros_medium,
-    {{ smoothed("(demand = 0)::integer", "slow") }} as zeros_slow,
-    {{ latest("periods.age") }} - max(if(demand > 0, periods.age, null)) {{ so_far }} as since_sale,
-{% if stockouts %}
-    {{ rolling("avg", "capped::integer", frequency.medium) }} as capped_share,
+    found.*,
+{% if not training %}
+    {% macro both(name) %}{{ state.resumed("found." ~ name, name) }}{% endmacro %}
+    {% for name, _, _ in memory.means %}
+    {{ both(name ~ "_total") }} / nullif({{ both(name ~ "_weight") }}, 0) as {{ name | sql }},
+    {% endfor %}
+    found.age - greatest(found.age_at_sale, {{ "settled.age_at_sale" | sql if rolling else none }}) as since_sale,
+    {% for c in panel.known | map(attribute="column") | map("sql") %}
+        {% set count %}nullif({{ both(c ~ "_count") }}, 0){% endset %}
+        {# Two stretches also vary by how far apart their means are. #}
+        {% macro between(mean) -%}
+            {% if rolling %}+ coalesce(
+                (found.{{ c }}_avgx - settled.{{ c }}_avgx) * (found.{{ c }}_{{ mean | sql }} - settled.{{ c }}_{{ mean | sql }})
+                * found.{{ c }}_count * settled.{{ c }}_count / {{ count }}, 0
+            ){% endif %}
+        {%- endmacro %}
+    ({{ both(c ~ "_sxy") }} {{ between("avgy") }}) / {{ count }} as {{ c }}_covariance,
+    {{ both(c ~ "_sxx") }} {{ between("avgx") }} as {{ c }}_squares,
+    {% endfor %}
 {% endif %}
-{% for known in panel.known %}
-    {% set c = known.column | sql %}
-    {{ smoothed(c, "fast") }} as {{ c }}_fast,
-    {{ smoothed("if(" ~ c ~ "_raised, demand, null)", "slow") }} as {{ c }}_when_raised,
-    {{ smoothed("if(not " ~ c ~ "_raised, demand, null)", "slow") }} as {{ c }}_when_not,
-    covar_pop(log_demand, {{ c }}) {{ so_far }} as {{ c }}_covariance,
-    regr_sxx(log_demand, {{ c }}) {{ so_far }} as {{ c }}_squares,
-{% endfor %}
-{% for past in panel.past %}
-    {% set c = past.column | sql %}
-    {{ latest(c) }} as {{ c }},
-    {{ rolling("avg", c, frequency.short) }} as {{ c }}_short,
-    {{ smoothed(c, "level") }} as {{ c }}_usual,
-{% endfor %}
-{% for measure in ratio_measures %}
-    {{ rolling("avg", measure.column, frequency.short) }} as {{ measure.column | sql }}_recent,
-{% endfor %}
-from periods
-{% if at_origin %}
-group by item
-{% else %}
-window history as (partition by item order by t)
-{% endif %}
-)
-{% endfor %}
+from found
+{{ state.join_sums() }}

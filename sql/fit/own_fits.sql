@@ -1,21 +1,9 @@
--- One row per item: its own model, and how a trial model that saw nothing after the cut did afterwards.
+-- One row per item: its own model. A validation item also has a trial model, which saw nothing after the cut.
 {% import "macros/rows.sql" as rows %}
 with choices as (
-    select
-        item,
-        list({'key': [position], 'rank': rank, 'drawn': role = 'ambiguity'}) as features,
-        list_sort(list(position + 1)) as places
+    select item, list({'key': [position], 'rank': rank, 'drawn': role = 'ambiguity'}) as features
     from chosen_features
-    where {{ rows.in_batch(batch) }}
     group by item
-),
-
--- Only the chosen features are handed over, padded so that all rows are equally long.
-padded as (
-    select item, list_resize(coalesce(places, []), coalesce(max(len(places)) over (), 0), 1) as places
-    from own_items
-    left join choices using (item)
-    where {{ rows.in_batch(batch) }}
 ),
 
 partitions as (
@@ -27,11 +15,11 @@ partitions as (
             'y': target,
             'scale': scale,
             'capped': capped,
-            'x': list_select({{ rows.features(feature_columns) }}, places)
+            'x': {{ rows.features(feature_columns) }}
         }) as examples
     from examples
-    inner join padded using (item)
-    where role != 'future' and {{ rows.in_batch(batch) }}
+    semi join own_items using (item)
+    where role != 'future' and draw = 0
     group by item
 ),
 

@@ -3,7 +3,7 @@ with windows as (
     -- If nothing is known of the latest periods, the window ends where knowledge does.
     select item, origin, max(t) as last_t
     from item_levels
-    inner join (select unnest([{{ [0] + (validation_origins if pooled and fitting else []) }}]) as origin) on t <= origin
+    inner join (select unnest([{{ [0] + (validation_origins if learning and fitting else []) }}]) as origin) on t <= origin
     where units is not null and (origin = 0 or item in (select item from validation_items))
     group by all
 )
@@ -12,7 +12,7 @@ select
     item,
     origin,
     quantile_cont(units, [{{ levels }}]) as quantiles,
-    {% if pooled %}
+    {% if learning %}
     coalesce(quantile_cont(demand / rest, [{{ levels }}]), list_resize([]::double[], {{ levels | length }}, 'nan')) as adjusted,
     {% endif %}
 from windows

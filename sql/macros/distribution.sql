@@ -6,14 +6,14 @@
 
 {% macro quantile_at(quantiles, level) -%}
     {% set q, p = _doubles(quantiles), "(%s)" % level %}
-    (case
+    {% set stored %}('[{{ levels | join(",") | sql }}]'::double[]){% endset %}
+    {% set reached %}len(list_filter({{ stored }}, lambda _level: _level <= {{ p | sql }})){% endset %}
+    {% call let("_at", reached) %}case
         when {{ p | sql }} <= {{ levels[0] }} then {{ q }}[1]
-        {% for i in range(1, levels | length) %}
-        when {{ p | sql }} < {{ levels[i] }} then {{ q }}[{{ i }}] + ({{ q }}[{{ i + 1 }}] - {{ q }}[{{ i }}])
-            * ({{ p | sql }} - {{ levels[i - 1] }}) / {{ levels[i] - levels[i - 1] }}
-        {% endfor %}
+        when {{ p | sql }} < {{ levels[-1] }} then {{ q }}[_at] + ({{ q }}[_at + 1] - {{ q }}[_at])
+            * ({{ p | sql }} - {{ stored }}[_at]) / ({{ stored }}[_at + 1] - {{ stored }}[_at])
         when {{ p | sql }} is not null then {{ q }}[-1]
-    end)
+    end{% endcall %}
 {%- endmacro %}
 
 {# Six significant digits of the largest quantile. DuckDB stores such decimals in two fifths of the space. #}

@@ -9,10 +9,6 @@
     ((items.seed::bigint + {{ run_seed * 7919 }}) % 2147483647)
 {%- endmacro %}
 
-{% macro in_batch(batch, column="item") -%}
-    {{ column | sql }} between {{ batch.first }} and {{ batch.last }}
-{%- endmacro %}
-
 {% macro scaled(quantiles, factor) -%}
     list_transform({{ quantiles | sql }}, lambda quantile: quantile * ({{ factor | sql }}))
 {%- endmacro %}

@@ -10,10 +10,10 @@
 
 {# Weights grow with t and cancel in the ratio, so two running sums give the mean. NULLs are skipped.
    The weight stays outside any `if`, so that DuckDB computes it once for all columns. #}
-{% macro exponential_mean(value, smoothing, over="over " ~ so_far()) -%}
+{% macro exponential_mean(value, smoothing) -%}
     (
-        sum(({{ value | sql }}) * pow({{ 1 - smoothing }}, -t)) {{ over | sql }}
-        / sum((({{ value | sql }}) * 0 + 1) * pow({{ 1 - smoothing }}, -t)) {{ over | sql }}
+        sum(({{ value | sql }}) * pow({{ 1 - smoothing }}, -t)) over {{ so_far() }}
+        / sum((({{ value | sql }}) * 0 + 1) * pow({{ 1 - smoothing }}, -t)) over {{ so_far() }}
     )
 {%- endmacro %}
 

@@ -10,8 +10,8 @@ with jobs (member, copy, trial, seed) as (
 {% endfor %}
 ),
 
-packed as (
-    select list(example) as examples, count(*) as size, count(*) filter (where not example.held_out and {{ cut < 0 }}) as trial_size
+sizes as (
+    select count(*) as size, count(*) filter (where not held_out and {{ cut < 0 }}) as trial_size
     from pooled_sample
 ),
 
@@ -25,11 +25,10 @@ fitted as materialized (
             'member': member,
             'copy': copy,
             'seed': ({{ model.seed }}::bigint * 16 + seed) % 2147483647,
-            'trial': trial,
-            'examples': examples
+            'trial': trial
         }) as result
     from jobs
-    cross join packed
+    cross join sizes
     where if(trial, trial_size, size) >= 10
 )
 

@@ -31,16 +31,12 @@ kept as (
 )
 
 select
-    item,
-    t,
-    {
-        'key': [item, t, step],
-        'weight': greatest(weight, (select if(count(*) = {{ most }}, min(priority), 0) from kept)),
-        'y': target,
-        'capped': capped,
-        'held_out': t > {{ cut }}{% for origin in season_origins %} or t - {{ origin }} between 1 and {{ panel.horizon }}{% endfor %},
-        'x': {{ rows.features(feature_columns) }}
-    } as example
+    [item, t, step] as key,
+    greatest(weight, (select if(count(*) = {{ most }}, min(priority), 0) from kept)) as weight,
+    target as y,
+    capped,
+    t > {{ cut }}{% for origin in season_origins %} or t - {{ origin }} between 1 and {{ panel.horizon }}{% endfor %} as held_out,
+    {{ rows.features(feature_columns) }} as x
 from examples
 inner join kept using (item, t, step)
 where role = 'train'

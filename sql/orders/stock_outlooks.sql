@@ -1,11 +1,9 @@
 -- One row per block of items: what is likely to become of their stock with these orders, in all and by period.
-{% import "macros/rows.sql" as rows %}
 {% from "orders/_blocks.sql" import asking %}
 with chosen as materialized (
     select order_terms.*, coalesce(order_quantity, 0) as order_quantity
     from order_terms
     left join order_choices using (item, policy)
-    where {{ rows.in_batch(batch) }}
 ),
 
 {{ asking("project_stock", frequency.short) }}

@@ -1,5 +1,4 @@
 -- One row per item and period forecast: the units that each driver adds. `csrl.drivers` gives what is left to the remainder.
-{% import "macros/rows.sql" as rows %}
 {% import "macros/sums.sql" as sums %}
 with periods as materialized (
     select
@@ -18,11 +17,11 @@ with periods as materialized (
         null::varchar as named,
         null::varchar as feast_name,
 {% endif %}
-    from (select item, step, date, expected, model_expected from forecasts where {{ rows.in_batch(batch) }})
+    from (select item, step, date, expected, model_expected from forecasts)
     inner join items using (item)
     inner join (select t as step, closed from calendar) using (step)
 {% if adjusting %}
-    left join (select item, t as step, parts from item_effects where t > 0 and {{ rows.in_batch(batch) }}) using (item, step)
+    left join (select item, t as step, parts from period_effects where t > 0) using (item, step)
     inner join (select country, t as step, holiday_name, feast_name from calendar_terms) using (country, step)
 {% endif %}
 ),

@@ -2,7 +2,7 @@
 {% set condition = "custom_%d" % changed | length %}
 with values_set as materialized (
     from (
-{% with batch = none %}{% include "features/custom_values.sql" %}{% endwith %}
+{% include "features/custom_values.sql" %}
 
     )
     where t > 0 and {{ condition | sql }} <> 0

@@ -1,5 +1,5 @@
--- One row per item with an ensemble: what its members and their combination cost on the held-out periods.
-select item, errors as rows, member_cost, ensemble_cost, ambiguity
+-- One row per validation item with an ensemble: what its members and their combination cost on the held-out periods.
+select item, rows, member_cost, ensemble_cost, ambiguity
 from own_fits
 where member_cost is not null
 {% if reusing %}

@@ -54,10 +54,10 @@ select
 {% for name in all_members %}
     case
         when source = 'model' then
-    {% if pooled %}
+    {% if learning %}
             coalesce((select share from item_shares where item_shares.item = facts.item and member = {{ name | text }}), 0)
     {% else %}
-            {{ 1 if name == "own_model" else 0 }}
+            0
     {% endif %}
         when source is not null then {{ ("(source = 'recent_quantile')::integer" | sql) if name == "recent" else 0 }}
     end::double as {{ ("share_" ~ name) | identifier }},

@@ -1,10 +1,8 @@
 -- One row per item and number of periods: the quantiles of its demand summed over that many first periods.
 {% import "macros/distribution.sql" as distribution %}
-{% import "macros/rows.sql" as rows %}
 with partitions as (
     select list({'key': [item, t], 'quantiles': quantiles}) as periods
     from distributions
-    where {{ rows.in_batch(batch) }}
     group by item // 128
 ),
 

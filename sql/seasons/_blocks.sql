@@ -3,20 +3,20 @@ periods as (
     select
         block,
         country,
+        last_t,
         list({
             'key': [item, t],
-            'demand': if(capped, null, demand),
+            'demand': if(capped or t > last_t, null, demand),
             'plans': [{% for known in panel.known %}coalesce({{ known }}, 'nan'), {% endfor %}]::double[]
         }) as rows
     from series
     inner join chosen using (item)
-    where t > {{ -frequency.seasons }}{% if batch is defined %} and item between {{ batch.first }} and {{ batch.last }}{% endif %}
-
+    where t >= (select min(t) from season_terms) - {{ since }}
     group by all
 ),
 
 described as (
-    select block, country, list({'key': [item], 'groups': groups}) as items
+    select block, country, last_t, list({'key': [item], 'groups': groups}) as items
     from chosen
     inner join (
         select item, list(coalesce(group_number, -1) order by grouping_id) as groups
@@ -28,5 +28,7 @@ described as (
 ),
 
 blocks as (
-    select {'country': country, 'rows': rows, 'items': items} as block from periods inner join described using (block, country)
+    select {'country': country, 'last': last_t, 'rows': rows, 'items': items} as block
+    from periods
+    inner join described using (block, country, last_t)
 ),

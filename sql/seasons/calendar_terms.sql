@@ -4,7 +4,7 @@
 {% macro cell(value) %}if(({{ value | sql }}) is null, -1, dense_rank() over (order by {{ value | sql }}))::integer{% endmacro %}
 with periods as (
     select country, t, length, last_day, last_day - {{ frequency.days // 2 }} as middle
-    from calendar
+    from (select t, length, last_day from calendar union all by name from later_periods)
     cross join (select distinct country from items)
     where t > {{ -frequency.seasons }}
 ),

@@ -1,6 +1,6 @@
 -- One row: what a sample of the items have in common, towards which each item's effects are shrunk.
 with chosen as (
-    select item, country, 0 as block
+    select item, country, 0 as last_t, 0 as block
     from items
     where periods > 0 and country = (select mode(country order by country) from items where periods > 0)
     order by seed, item

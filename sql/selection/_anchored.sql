@@ -8,7 +8,7 @@ with scored as (
         cluster_votes.importance + item_marks.importance as importance,
         round(
             {{ model.alpha }} * marked::integer
-            + {{ 1 - model.alpha - model.gamma }} * least(greatest(votes - marked::integer, 0) / greatest(voters - 1, 1), 1)
+            + {{ 1 - model.alpha - model.gamma }} * least(greatest(votes - (marked and {{ piloting }})::integer, 0) / greatest(voters - {{ piloting | int }}, 1), 1)
             + {{ model.gamma }} * cluster_marked::integer,
             9
         ) as score

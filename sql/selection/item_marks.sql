@@ -4,7 +4,7 @@ with partitions as (
     select item, list({'key': [t], 'y': target, 'x': {{ rows.features(feature_columns) }}}) as examples
     from examples
     semi join own_items using (item)
-    where role = 'train' and draw = 0 and {{ rows.in_batch(batch) }}
+    where role = 'train' and draw = 0
     group by item
 ),
 

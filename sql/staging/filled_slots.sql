@@ -1,4 +1,4 @@
--- One row per item of a batch and slot, from its first to the horizon. A slot with no row sold nothing, unless its feed was down.
+-- One row per item and slot, from its first to the horizon. A slot with no row sold nothing, unless its feed was down.
 {% macro given(c) -%}
     {% set plan = (c.plan.table ~ "_slots") | identifier if c.plan %}
     coalesce(
@@ -17,7 +17,6 @@
 with down as (
     select distinct item, unnest(range(since, until + 1))::integer as slot
     from item_outages
-    where item between {{ batch.first }} and {{ batch.last }}
 ),
 
 joined as (
@@ -42,20 +41,19 @@ joined as (
     from (
         select item, unnest(range(first_slot, {{ timeline.last_slot + 1 }}))::integer as slot
         from item_spans
-        where item between {{ batch.first }} and {{ batch.last }}
     )
     inner join slots using (slot)
     left join sold_slots as sold using (item, slot)
     left join down using (item, slot)
     {% for side in plans %}
     left join (
-{% include "staging/_batch_plan.sql" %}
+{% include "staging/_plan_slots.sql" %}
 
     ) as {{ (side.table ~ "_slots") | identifier }} using (item, slot)
     {% endfor %}
     {% if flags %}
     left join (
-{% include "staging/_batch_stockouts.sql" %}
+{% include "staging/_stockouts.sql" %}
 
     ) as stockouts using (item, slot)
     {% endif %}

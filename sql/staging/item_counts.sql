@@ -1,4 +1,4 @@
--- One row per item of a batch: its history in figures, and what was changed or assumed to make it.
+-- One row per item: its history in figures, and what was changed or assumed to make it.
 with netted as not materialized (
     select *, sold is not null as known from {% include "anomalies/_netted.sql" %}
 ),

@@ -1,4 +1,4 @@
--- One row per item of a batch and slot for which the sales have rows.
+-- One row per item and slot for which the sales have rows.
 {% import "staging/macros.sql" as macros %}
 {% set own = covariates | selectattr("in_sales") | list %}
 with numbers as not materialized (
@@ -12,8 +12,7 @@ with numbers as not materialized (
         {{ "available is false" | sql if flagged else false }} as capped
     from raw_sales
     where
-        item between {{ batch.first }} and {{ batch.last }}
-        and slot <= {{ timeline.last_slot }}
+        slot <= {{ timeline.last_slot }}
         and (slot > 0 or date <= {{ timeline.last_day }})
 ),
 

@@ -1,4 +1,4 @@
--- One row per item of a batch that has a known column whose value shows whether something sold, as a price does that is recorded only with a sale.
+-- One row per item that has a known column whose value shows whether something sold, as a price does that is recorded only with a sale.
 {% set known = covariates | selectattr("known") | list %}
 with open_slots as not materialized (
     from filled_slots where slot <= 0 and not closed and demand is not null

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, closing
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -162,6 +163,15 @@ def test_a_cluster_gives_the_local_results(cluster, local, tmp_path):
     assert results(tmp_path, "--scheduler", cluster.address) == local
 
 
+def test_whole_batches_run_on_the_workers_with_their_sql(cluster, local, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr("csrl_duck.engine.batches.PERIODS_PER_BATCH", 40)
+    with caplog.at_level("DEBUG", "csrl_duck.sql"):
+        assert results(tmp_path, "--scheduler", cluster.address) == local
+    here = {record.args[0] for record in caplog.records if record.name == "csrl_duck.sql"}
+    assert "selection/cluster_votes" in here
+    assert here.isdisjoint({"staging/periods", "features/examples", "blend/model_distributions", "results/forecasts"})
+
+
 def test_a_cluster_gives_the_local_comparison(cluster, tmp_path):
     grid = ("compare", "--set=compare.learners=linear", '--set=compare.methods=["all_features", "icpf"]')
     here = csrl(write_project(tmp_path, items=2), *grid)
@@ -169,12 +179,13 @@ def test_a_cluster_gives_the_local_comparison(cluster, tmp_path):
 
 
 def test_so_it_does_when_a_worker_is_killed_mid_run(cluster, local, tmp_path, monkeypatch):
-    real_map = DaskExecutor.map
+    real_stream, streams = DaskExecutor.stream, count()
 
-    def killing(pool, task, partitions):
-        return real_map(pool, tasks.Fatal(task, tmp_path / "killed") if len(partitions) > 1 else task, partitions)
+    def killing(pool, task, *partitions):
+        return real_stream(pool, tasks.Fatal(task, tmp_path / "killed") if next(streams) > 5 else task, *partitions)
 
-    monkeypatch.setattr(DaskExecutor, "map", killing)
+    monkeypatch.setattr("csrl_duck.engine.batches.PERIODS_PER_BATCH", 300)
+    monkeypatch.setattr(DaskExecutor, "stream", killing)
     assert results(tmp_path, "--scheduler", cluster.address) == local
     assert {worker.poll() for worker in cluster.workers} == {-9, None}
 

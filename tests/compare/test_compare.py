@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
-from csrl_duck.engine import steps
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.models import comparison
@@ -146,7 +145,7 @@ def test_nothing_after_an_items_cut_reaches_its_features_or_its_fit(found, last_
 
 
 def test_row_order_workers_and_batch_size_change_nothing(found, monkeypatch):
-    monkeypatch.setattr(steps, "PERIODS_PER_BATCH", 600)
+    monkeypatch.setattr("csrl_duck.engine.batches.PERIODS_PER_BATCH", 600)
     assert compared({name: table[::-1] for name, table in shop().items()}, workers=2) == found
 
 

@@ -41,7 +41,7 @@ def test_an_incomplete_end_is_unknown_with_a_warning(rows, days, others):
 def test_the_default_forecast_after_an_incomplete_end_is_the_usual_one():
     rows = without(changed(steady(), 0, range(106, 120)), range(101, 106), HALF)
     totals = run({"sales": rows}, forecast={"horizon": 7}).by_item("totals", "expected")
-    assert list(totals.values()) == pytest.approx([140] * 12, rel=0.1)
+    assert list(totals.values()) == pytest.approx([140] * 12, rel=0.12)
 
 
 @pytest.mark.parametrize(

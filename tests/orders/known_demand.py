@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pyarrow as pa
 
 from csrl_duck.config import parse_config
-from csrl_duck.engine.steps import run
+from csrl_duck.engine.steps import each_step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.levels import LEVELS
 from csrl_duck.pipeline import results
@@ -69,7 +69,7 @@ def orders_for(cases, backorders=False, correlation=0.0, costs=None, tables=None
         work.load("distributions", pa.Table.from_pylist(distributions))
         work.load("correlations", pa.table({"correlation": [float(correlation)]}))
         work = work.given(model=config.model, panel=panel, frequency=panel.frequency, horizon=1)
-        run(work, [step for step in results.STEPS if step.table == "sums"])
+        run(work, [step for step in each_step(results.STEPS) if step.table == "sums"])
         build_orders(work, config.stock)
         found = work.db.sql("""
             select orders.*, list(stock_projection order by t) as projection,

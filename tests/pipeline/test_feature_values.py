@@ -11,7 +11,7 @@ from scipy.stats import truncnorm
 from csrl_duck.engine.steps import run
 from csrl_duck.frequency import DAY
 from csrl_duck.pipeline import features
-from csrl_duck.pipeline.forecasting import prepared
+from csrl_duck.pipeline.forecasting import MEASURING, SORTING, prepared
 from tests.pipeline.panels import configure, day, month, read, rows, staged
 
 HORIZON, SPAN = 9, DAY
@@ -214,7 +214,7 @@ def build(tables, config):
     with staged(tables, config) as (work, panel):
         work = prepared(work, config, panel).given(fitting=True, reusing=False, adjusting=False)
         run(work, features.SURVEY)
-        run(features.declared(work), features.EXAMPLES)
+        run(features.declared(work), (*SORTING, MEASURING, *features.GROUP_WINDOWS, *features.EXAMPLES))
         return read(work, "examples"), {row["name"]: row["class"] for row in read(work, "features")}
 
 

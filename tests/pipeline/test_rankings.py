@@ -51,7 +51,9 @@ def marks(work):
 
 
 def ranked(work, method, **options):
-    work.create("selection/chosen_features", model=CONFIG.model.model_copy(update={"method": method, **options}))
+    work.create(
+        "selection/chosen_features", piloting=True, model=CONFIG.model.model_copy(update={"method": method, **options})
+    )
     names = {row["position"]: row["name"] for row in read(work, "features")}
     chosen = {sku: [] for sku in LENGTHS}
     for row in sorted(read(work, "chosen_features"), key=lambda row: row["rank"]):

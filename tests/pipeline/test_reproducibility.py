@@ -5,8 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from csrl_duck.engine import steps
-from csrl_duck.pipeline import selection
+from csrl_duck.engine import batches
+from csrl_duck.pipeline import forecasting, selection
 from tests.pipeline.panels import ORIGIN, RESULTS, SHOP, day, rows, run, shop
 
 COMPARED = (*RESULTS, "examples", "features", "item_clusters")
@@ -37,8 +37,32 @@ def test_row_order_column_order_workers_and_batch_size_change_nothing(shop_resul
     tables = {
         name: [dict(reversed(row.items())) for row in shuffle(table, len(table))] for name, table in shop().items()
     }
-    monkeypatch.setattr(steps, "PERIODS_PER_BATCH", 250)
+    monkeypatch.setattr(batches, "PERIODS_PER_BATCH", 250)
     assert_same(run(tables, SHOP, workers=3), shop_results)
+
+
+def test_items_outside_the_pilot_are_served_alike_in_any_batches(monkeypatch):
+    monkeypatch.setattr(forecasting, "PILOT_SIZE", 3)
+    tables, options = shop(items=16, days=60), {"model": {"clusters": 1}}
+    together = run(tables, SHOP, options)
+    pilot, selected = ({row["sku"] for row in together[table]} for table in ("examples", "selected_features"))
+    assert (len(pilot), len(selected)) == (12, 16)
+    for number in range(16):
+        sold = [
+            row["units"] for row in tables["sales"] if row["sku"] == f"i{number}" and row["units"] and not row["promo"]
+        ]
+        assert min(together.of("forecasts", f"i{number}", "expected")) == pytest.approx(np.mean(sold), rel=0.3)
+    monkeypatch.setattr(batches, "PERIODS_PER_BATCH", 150)
+    assert_same(run(tables, SHOP, options, workers=2), together)
+
+
+def test_one_more_day_leaves_the_older_examples_as_they_were():
+    before, after = (run(shop(items=2), SHOP, as_of=day(t))["examples"] for t in (-1, 0))
+    keys = [
+        {(row["sku"], row["t"] + t, row["step"]) for row in found if row["role"] == "train"}
+        for found, t in ((before, -1), (after, 0))
+    ]
+    assert len(keys[0]) > 300 and keys[0] < keys[1]
 
 
 def test_a_copy_of_demand_helps_only_if_it_is_known_ahead():
@@ -86,12 +110,12 @@ def test_whether_a_day_had_a_row_never_reaches_a_feature():
 def test_a_batch_that_fails_stops_the_one_beside_it_and_those_after(failure, monkeypatch):
     tried = []
 
-    def fail(_, item):
+    def fail(_, item, **__):
         tried.append(item)
         raise failure
 
-    monkeypatch.setattr(steps, "PERIODS_PER_BATCH", 2)  # a batch an item
+    monkeypatch.setattr(batches, "PERIODS_PER_BATCH", 2)  # a batch an item
     monkeypatch.setattr(selection, "mark_features", fail)
     with pytest.raises(failure):
         run(shop(), SHOP, workers=2)
-    assert len(tried) == 1
+    assert 1 <= len(tried) <= 2

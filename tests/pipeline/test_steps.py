@@ -29,8 +29,11 @@ def test_a_step_that_is_skipped_leaves_no_table_to_read():
     with Workspace(1) as work:
         work.db.execute("create table own_fits as select 1 as item")
         with pytest.raises(duckdb.CatalogException, match="own_fits") as failure:
-            run(work.given(own_models=False), [Step("fit/own_fits", when="own_models"), Step("fit/trial_points")])
-    assert failure.value.__notes__ == ["in step fit/trial_points"]
+            run(
+                work.given(own_models=False, reusing=False),
+                [Step("fit/own_fits", when="own_models"), Step("results/decompositions")],
+            )
+    assert failure.value.__notes__ == ["in step results/decompositions"]
 
 
 def test_progress_counts_each_item_once():

@@ -66,7 +66,8 @@ def test_drivers_find_a_planted_trend_season_and_feast():
         "Easter": (shared * np.log(feast[-26:])).sum(),
     }
     assert {name: size[name] for name in true} == pytest.approx(true, rel=0.15)
-    assert 0.3 < size["trend"] / (level[-26:] - 3000).sum() < 1.3
+    # Only the structural member follows a trend, and it damps it.
+    assert 0.2 < size["trend"] / (level[-26:] - 3000).sum() < 1.3
 
 
 def test_group_means_add_up(found):

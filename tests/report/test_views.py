@@ -1,5 +1,6 @@
 import re
 
+import duckdb
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -87,10 +88,12 @@ def test_the_first_screen_agrees_with_the_database(shop, visit):
 def test_items_can_be_sorted_searched_and_opened_and_markup_stays_text(shop, visit):
     config, report, _ = shop
     page = visit(report, "items")
+    with duckdb.connect(config.path(config.database), read_only=True) as db:
+        ascending = [sku for (sku,) in db.sql("select sku from csrl.totals order by expected").fetchall()]
     page.get_by_role("button", name="Demand").click()
-    expect(page.locator("tbody a")).to_have_text(SKUS[::-1])
+    expect(page.locator("tbody a")).to_have_text(ascending[::-1])
     page.get_by_role("button", name="Demand").click()
-    expect(page.locator("tbody a")).to_have_text(SKUS)
+    expect(page.locator("tbody a")).to_have_text(ascending)
     page.get_by_role("searchbox").fill("<IMG 销量")
     page.locator("tbody a").click()
     expect(page.locator(".title")).to_have_text(MARKUP)

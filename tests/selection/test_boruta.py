@@ -22,7 +22,7 @@ def test_importances_match_scikit_learn():
     bins = rng.integers(0, [32, 32, 2, 7, 32, 32, 3, 1, 32], (120, 9)).astype(np.uint8)
     y = bins[:, 0] / 16 + bins[:, 2] + (bins[:, 3] == 4) + rng.normal(0, 0.5, 120)
     grow = njit(lambda *arguments: grow_forest(*arguments))
-    _, ours = grow(bins.T.copy(), (y - y.mean()).astype(np.float32), 5000, np.uint64(1))
+    _, ours = grow(bins.T.copy(), (y - y.mean()).astype(np.float32), 5000, 2, np.uint64(1))
     forest = RandomForestRegressor(600, max_depth=5, max_features="sqrt", random_state=0).fit(bins, y)
     np.testing.assert_allclose(ours / 5000, forest.feature_importances_, atol=0.015)
 
@@ -75,6 +75,14 @@ def test_rotated_shadows_resist_unrelated_random_walks():
     )
     assert shuffled > 5
     assert rotated < 1.5
+
+
+def test_a_hasty_search_finds_what_matters_and_seldom_anything_else():
+    rng, hasty = np.random.default_rng(0), SelectorSettings(trees=20, hasty=True)
+    x = rng.normal(size=(40, 120, 80))
+    related = np.array([select(each, each[:, 5] + rng.normal(size=120), hasty, 0).marked for each in x])
+    assert related[:, 5].mean() > 0.9
+    assert np.delete(related, 5, axis=1).sum(axis=1).mean() < 0.5
 
 
 def test_rotated_shadows_find_a_related_random_walk():

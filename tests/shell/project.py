@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from csrl_duck.cli import main
 
 HORIZON = 4
-COMMAND = [sys.executable, "-c", "from csrl_duck.cli import main; main()"]
+COMMAND = [sys.executable, "-c", "from csrl_duck.cli import program; program()"]
 CONFIG = f"""
 [sales]
 source = "sales.parquet"

@@ -7,7 +7,7 @@ import pytest
 
 from csrl_duck.config import parse_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.staging import read_inputs, series, stage
+from csrl_duck.pipeline.staging import read_inputs, stage
 from tests.staging.staged import day, read_back, row, settings, staged, table
 
 SALES = {"known": "price", "past": ["revenue", "sky"], "available": "ok"}
@@ -78,7 +78,7 @@ def test_nothing_after_as_of_but_plans_changes_anything(frequency):
 
 
 def test_row_order_column_order_workers_and_batches_change_nothing(reference, monkeypatch):
-    monkeypatch.setattr(series, "_VALUES_PER_BATCH", 800)
+    monkeypatch.setattr("csrl_duck.engine.batches.PERIODS_PER_BATCH", 25)
     lines = order_lines()
     random.Random(2).shuffle(lines)
     shuffled = table(lines)

@@ -17,7 +17,7 @@ from csrl_duck.models.learners.inputs import moments
 moments(numpy.ones((2, 2), numpy.float32))
 print(len(moments.stats.cache_misses), len(moments.stats.cache_hits), moments.stats.cache_path)
 """
-COMMAND = "from csrl_duck.cli import main; main()"
+COMMAND = "from csrl_duck.cli import program; program()"
 
 
 def test_help_imports_nothing_heavy_and_cuts_no_summary_short():

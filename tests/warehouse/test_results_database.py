@@ -207,6 +207,6 @@ def test_formats_migrate_forwards_and_a_newer_one_is_refused(shop, monkeypatch):
     assert shop.rows("from csrl.extras") == []
 
     before = shop.database.read_bytes()
-    with pytest.raises(InputError, match=f"format {len(steps) + 1}.*Upgrade"):
+    with pytest.raises(InputError, match=f"format {len(steps) + 1}.*newer"):
         shop.night(33)
     assert shop.database.read_bytes() == before

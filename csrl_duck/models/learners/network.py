@@ -1,5 +1,7 @@
 """A network of ReLUs beside a linear skip, trained on the cost by back-propagation."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from csrl_duck.cost import Cost
@@ -31,3 +33,18 @@ def fit(
 
 def predict(state: State, x: np.ndarray) -> np.ndarray:
     return forecast(state, standardise(x, state["moments"]))
+
+
+@dataclass(frozen=True)
+class Network:
+    """This learner with another size, penalty or length of training."""
+
+    hidden: int = _HIDDEN
+    prior: float = _PRIOR_PERIODS
+    steps: int = STEPS
+
+    def fit(self, examples: Examples, members: Members, cost: Cost, seed: int) -> State:
+        return fit(examples, members, cost, seed, hidden=self.hidden, prior=self.prior, steps=self.steps)
+
+    def predict(self, state: State, x: np.ndarray) -> np.ndarray:
+        return predict(state, x)

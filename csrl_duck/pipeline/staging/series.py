@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from csrl_duck.config import Config
-from csrl_duck.engine.steps import Step, run
+from csrl_duck.engine.steps import Batched, Step, run, tables_of
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import Kinds, look, note, note_kinds, record
@@ -12,30 +12,26 @@ from csrl_duck.pipeline.staging.covariates import Covariate
 from csrl_duck.pipeline.staging.inputs import Inputs
 from csrl_duck.timeline import Timeline
 
-_BY_ITEM = "staging/item_batches"
-_EACH_BATCH = (
+_SLOTS = (
     Step("staging/sold_slots"),
     Step("staging/filled_slots"),
     Step("staging/telltale_items", when="planned"),
     Step("staging/blinded_slots", when="planned"),
     Step("staging/carried_slots"),
 )
+_PERIODS = (Step("staging/periods"), Step("anomalies/cancellations"), Step("anomalies/item_norms"))
+_SIZES = "staging/slot_sizes"
 STEPS = (
     Step("anomalies/item_verdicts", when="verdicts"),
     Step("feeds/outages"),
     Step("feeds/item_outages"),
-    Step("staging/periods", batches=_BY_ITEM, first=_EACH_BATCH),
-    Step("anomalies/cancellations"),
-    Step("anomalies/item_norms", batches=_BY_ITEM),
+    Batched((*_SLOTS, *_PERIODS), passing=tables_of(_SLOTS), sizes=_SIZES, effort=0.125),
     Step("anomalies/freaks"),
     Step("anomalies/anomalies"),
-    Step("staging/item_counts", batches=_BY_ITEM),
-    Step("staging/series", batches=_BY_ITEM),
+    Batched((Step("staging/item_counts"), Step("staging/series")), sizes=_SIZES, effort=0.125),
     Step("staging/items"),
 )
 
-# Windows and sorts work on this many values at a time, which bounds their memory.
-_VALUES_PER_BATCH = 8_000_000
 _SHARED = "If they are separate series, name every key in sales.item. If they add up, set sales.sum_rows to true."
 _IF_REAL = "If that is what sold, mark it as real in [verdicts]."
 _NO_ROWS = "Demand is unknown. If nothing sold, add rows with a demand of 0, or mark it as real in [verdicts]."
@@ -74,7 +70,6 @@ def build_series(
         verdicts=inputs.verdicts,
         # The last slot whose known columns may have been written with hindsight.
         settled=timeline.slot(last_sale) if timeline.as_of < date.max else 0,
-        slots_per_batch=_VALUES_PER_BATCH // (4 + len(covariates)),
     )
     for side in plans:
         work.create("staging/plan_slots", f"{side.table}_slots", side=side)
@@ -82,7 +77,7 @@ def build_series(
     if config.items.like:
         work.append("planning/lent_series", "series")
     work.create("staging/input_summary")
-    work.drop("periods", *(step.table for step in _EACH_BATCH), *(f"{side.table}_slots" for side in plans))
+    work.drop("periods", *tables_of(_SLOTS), *(f"{side.table}_slots" for side in plans))
     if config.sales.sum_rows is False and (shared := look(work, "item_counts", ["combined"])):
         count, examples = shared["combined"]
         raise InputError(f"{count:,} rows of the sales share an item and date, for the items {examples}. {_SHARED}")

@@ -1,6 +1,6 @@
--- One row per item of a batch and slot for which a plan has a value. A value that holds from before the item's
-{% import "staging/macros.sql" as macros %}
+-- One row per item and slot for which a plan has a value. A value that holds from before the item's
 -- first slot is put in that slot.
+{% import "staging/macros.sql" as macros %}
 select
     item_spans.item,
     {% for c in covariates if c.plan == side %}
@@ -14,5 +14,5 @@ select
 from item_spans
 inner join item_keys using (item)
 inner join {{ (side.table ~ "_slots") | identifier }} as plan on {{ macros.belongs(side, "plan", "item_keys") }}
-where item_spans.item between {{ batch.first }} and {{ batch.last }} and plan.slot <= {{ timeline.last_slot }}
+where plan.slot <= {{ timeline.last_slot }}
 group by all

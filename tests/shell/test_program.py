@@ -1,0 +1,34 @@
+"""The command as a process: what it loads, and what it says while it works."""
+
+import subprocess
+import sys
+from importlib.metadata import version
+
+from csrl_duck.cli import progress
+from tests.shell.project import COMMAND
+
+
+def test_it_prints_its_version():
+    assert subprocess.check_output([*COMMAND, "--version"], text=True) == version("csrl-duck") + "\n"
+
+
+def test_lightgbm_trains_without_scikit_learn_which_still_loads_afterwards():
+    script = """
+from csrl_duck.cli.lean import make_lean
+make_lean()
+import platform, sys, lightgbm, numpy
+assert ("sklearn" in sys.modules) == (platform.machine() == "aarch64")
+lightgbm.train({"verbose": -1}, lightgbm.Dataset(numpy.eye(30), numpy.arange(30)), 1)
+import sklearn.tree
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_long_step_tells_the_time_that_is_left(monkeypatch, capsys):
+    clock = [0.0]
+    monkeypatch.setattr(progress.time, "monotonic", lambda: clock[0])
+    with progress.show_progress(progress.LogStyle.plain) as log:
+        log.step("Forecasting", 10_000)
+        clock[0] = 40
+        log.advance(2000)
+    assert capsys.readouterr().err.endswith("Forecasting: 2,000 of 10,000, about 0:02:40 left\n")
