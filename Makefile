@@ -2,13 +2,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench superset
+.PHONY: demo test test-end-to-end lint bench superset
 
 demo: .venv/.has-product
 	$(BIN)/csrl demo $(ARGS)
 
+# These run whole jobs, most of them with servers, a browser or processes of their own.
+END_TO_END := tests/warehouse tests/report tests/cluster tests/examples tests/api/test_dbt.py \
+	tests/test_documentation_examples.py tests/staging/test_own_calendars.py tests/sources/test_busy_postgres.py
+
 test: .venv/.has-tools
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile $(addprefix --ignore ,$(END_TO_END)) $(ARGS)
+
+test-end-to-end: .venv/.has-tools
+	$(BIN)/pytest -n 2 --dist loadfile $(END_TO_END) $(ARGS)
 
 lint: .venv/.has-tools
 	$(BIN)/ruff check
