@@ -8,17 +8,17 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from csrl_duck.engine.chain import Chain, Faults
 from csrl_duck.engine.executor import ThreadExecutor
+from csrl_duck.engine.packing import as_bytes, as_table
 from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace
 
 PERIODS_PER_BATCH = 100_000
 _ENOUGH, _GROWTH = 16, 3
 
-Tables = Mapping[str, pa.Table]
+Tables = Mapping[str, bytes]
 
 
 class Batch(NamedTuple):
@@ -65,7 +65,7 @@ def run_batches(work: Workspace, chain: Chain, batches: Batches, advance: Callab
     inputs = chain.inputs(work)
     split = [table for table, columns in inputs.items() if batches.key in columns]
     if not isinstance(cluster := work.executor, ThreadExecutor):
-        whole = {table: work.db.table(table).to_arrow_table() for table in inputs if table not in split}
+        whole = {table: as_bytes(work.db.table(table).to_arrow_table()) for table in inputs if table not in split}
         return _on_cluster(
             work, partial(cluster.stream, partial(_in_own_database, chain, whole)), split, batches, advance
         )
@@ -115,11 +115,14 @@ def _on_cluster(
     batches: Batches,
     advance: Callable[[int], None],
 ) -> Faults:
-    given = ({table: work.db.sql(_rows(table, batch)).to_arrow_table() for table in split} for batch in batches.each)
+    given = (
+        {table: as_bytes(work.db.sql(_rows(table, batch)).to_arrow_table()) for table in split}
+        for batch in batches.each
+    )
     faults: Faults = {}
     for batch, (tables, found) in zip(batches.each, send(given), strict=True):
         for table, rows in tables.items():
-            work.db.register("arrived", rows)
+            work.db.register("arrived", as_table(rows))
             _gather(work, table, "arrived")
             work.db.unregister("arrived")
         faults = {template: faults.get(template, []) + more for template, more in found.items()}
@@ -130,9 +133,9 @@ def _on_cluster(
 def _in_own_database(chain: Chain, whole: Tables, own: Tables) -> tuple[Tables, Faults]:
     with Workspace(workers=1) as work:
         for table, rows in {**whole, **own}.items():
-            work.load(table, rows)
+            work.load(table, as_table(rows))
         faults = chain.run(work)
-        return {table: work.db.table(table).to_arrow_table() for table in chain.outputs}, faults
+        return {table: as_bytes(work.db.table(table).to_arrow_table()) for table in chain.outputs}, faults
 
 
 def _rows(table: str, batch: Batch) -> str:

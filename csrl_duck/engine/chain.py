@@ -70,6 +70,8 @@ class Chain:
 
 def _table_names(tree: str) -> set[str]:
     """From DuckDB's own parse of a query. The names of its CTEs are among them."""
+    if tree.startswith('{"error":true'):
+        raise ValueError(f"A step is not one SELECT, so its tables cannot be split into batches: {tree}")
     names: set[str] = set()
     json.loads(tree, object_hook=lambda node: names.add(node.get("table_name", "")))
     return names

@@ -29,7 +29,7 @@ class Step:
     title: str = ""
     """What the user is told meanwhile."""
     when: str = ""
-    """The names of the template values that must all be true for it to run, or false if they begin with "!"."""
+    """The names of the template values that must all be true for it to run, or false if they begin with `!`."""
     udf: Udf | None = None
     kept: bool = False
     """Its table is stored for `--refresh`, which reads it as `stored_<table>`."""

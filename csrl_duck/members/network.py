@@ -102,7 +102,7 @@ def _inputs(state: State, x: np.ndarray) -> np.ndarray:
 
 
 def _tamed(x: np.ndarray) -> np.ndarray:
-    """The arcsinh, which is many times slower where it meets NaN."""
+    """The arcsinh, with any number for NaN, on which it is several times slower."""
     known = np.fmax(x, np.float32(-1e9))
     return np.arcsinh(known, out=known)
 

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from csrl_duck.config import Config
+from csrl_duck.engine.packing import as_bytes, as_table
 from csrl_duck.engine.workspace import Workspace
 
 
@@ -16,7 +17,7 @@ def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: boo
     origin, max_age = work.context["panel"].origin, config.refresh.max_age_days
     fingerprint = _fingerprint(work, config, kept)
     rows = work.db.table("stored_shared_models").to_arrow_table().to_pylist() if stored else []
-    tables, reusing = {row["name"]: pa.ipc.open_stream(row["model"]).read_all() for row in rows}, False
+    tables, reusing = {row["name"]: as_table(row["model"]) for row in rows}, False
     if rows and rows[0]["fingerprint"] != fingerprint:
         work.progress.info("The config or the data's columns changed, so all models are fitted afresh.")
     elif rows and (age := (origin - rows[0]["fitted_on"]).days) > max_age:
@@ -32,18 +33,11 @@ def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: boo
 
 
 def store_kept(work: Workspace, kept: Sequence[str]) -> None:
-    """Leaves `shared_models`: each kept table in Arrow's stream format, which holds only data."""
+    """Leaves `shared_models`: each kept table as bytes."""
     stamp = {name: work.context[name] for name in ("fitted_on", "fingerprint")}
     tables = {name: work.db.table(name).order("all").to_arrow_table() for name in kept if work.has(name)}
-    rows = [{"name": name, **stamp, "model": _as_bytes(table)} for name, table in tables.items()]
+    rows = [{"name": name, **stamp, "model": as_bytes(table)} for name, table in tables.items()]
     work.load("shared_models", pa.Table.from_pylist(rows))
-
-
-def _as_bytes(table: pa.Table) -> bytes:
-    stream = pa.BufferOutputStream()
-    with pa.ipc.new_stream(stream, table.schema) as writer:
-        writer.write_table(table)
-    return bytes(stream.getvalue())
 
 
 def _fingerprint(work: Workspace, config: Config, kept: Sequence[str]) -> str:

@@ -68,11 +68,11 @@ def try_scenarios(work: Workspace, scenarios: Iterable[Scenario]) -> None:
 def _predict(work: Workspace) -> None:
     work.db.execute("create table series as from scenario_series; create table items as from scenario_items")
     run(work, [_PLANS])
-    state.rolled(work, [_PLANS])
+    state.rolled(work, _PLANS)
     # What a group plans depends on all of its items.
     work.db.execute("insert into item_plans from aside_item_plans anti join items using (item)")
     run(work, [*features.GROUP_WINDOWS, _PREDICTING])
-    state.rolled(work, [_PREDICTING])
+    state.rolled(work, _PREDICTING)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ A run *settles* the state at its origin. A later refresh *resumes*: each item wh
 So no result depends on which items were rolled.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from math import ceil
@@ -27,7 +26,7 @@ def _summarising(work: Workspace) -> Task:
 _SUMMARISE = Udf("summarise_structure", _summarising, "summaries struct(item integer, summary double[])[]", no_rows)
 SORTING = (
     Step("state/settled_stamp", when="settling", kept=True),
-    Batched((Step("state/item_digests", when="stateful !rolling"),), effort=0.05),
+    Batched((Step("state/item_digests", when="stateful"),), effort=0.05),
     Step("state/rolled_items"),
     Step("state/recomputed_items"),
 )
@@ -79,8 +78,8 @@ def keeping_state(work: Workspace) -> dict[str, Any]:
     return {"stateful": True}
 
 
-def rolled(work: Workspace, passes: Iterable[Batched]) -> None:
+def rolled(work: Workspace, steps: Batched) -> None:
     """Adds the rolled items' rows to those that these steps made for the recomputed ones."""
     if work.context["resuming"]:
         rolling = work.given(rolling=True, training=False, piloting=False, validation_origins=[])
-        run(rolling, [replace(each, only="rolled_items", adds=True) for each in passes])
+        run(rolling, [replace(steps, only="rolled_items", adds=True)])
