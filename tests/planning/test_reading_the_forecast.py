@@ -44,30 +44,33 @@ def test_drivers_add_up_and_find_the_planted_level_weekday_and_plans(found):
         assert np.abs(plans[name].to_numpy() - true).sum() < 0.15 * np.abs(true).sum(), name
 
 
-def test_drivers_find_a_planted_trend_season_and_feast():
-    dates = days(date(2025, 3, 24), 260, 26, 7)
-    level = 3000 + 12 * np.arange(-259, 27) * 0.5
+# Over part of a year, a small error in the season cannot be told from a slope.
+@pytest.mark.parametrize(
+    ("horizon", "judged"), [(26, ["level", "season", "Easter"]), (52, ["level", "trend", "season"])]
+)
+def test_drivers_find_a_planted_trend_season_and_feast(horizon, judged):
+    dates = days(date(2025, 3, 24), 260, horizon, 7)
+    level = 3000 + 12 * np.arange(-259, horizon + 1) * 0.5
     season = 1 + 0.3 * np.sin(2 * np.pi * np.array([when.timetuple().tm_yday for when in dates]) / 365)
     feast = np.array([2.0 if (easter(when.year) - when).days == 6 else 1 for when in dates])
     units = np.random.default_rng(0).poisson(level * season * feast, (4, len(dates)))
     rows = [
         {"sku": f"i{n}", "day": when, "units": float(units[n, t])}
         for n in range(4)
-        for t, when in enumerate(dates[:-26])
+        for t, when in enumerate(dates[:-horizon])
     ]
     options = {"item_col": "sku", "date_col": "day", "demand_col": "units", "over_cost": 1, "under_cost": 1}
-    drivers = csrl_duck.run(pl.DataFrame(rows), horizon=26, **options).drivers
+    drivers = csrl_duck.run(pl.DataFrame(rows), horizon=horizon, **options).drivers
     size = dict(drivers.group_by("driver").agg(pl.col("units").abs().sum() / 4).rows())
-    total = np.log(season * feast)[-26:] + 1e-12
-    shared = level[-26:] * np.expm1(total) / total
+    total = np.log(season * feast)[-horizon:] + 1e-12
+    shared = level[-horizon:] * np.expm1(total) / total
     true = {
-        "level": 26 * 3000,
-        "season": np.abs(shared * np.log(season[-26:])).sum(),
-        "Easter": (shared * np.log(feast[-26:])).sum(),
+        "level": horizon * 3000,
+        "trend": (level[-horizon:] - 3000).sum(),
+        "season": np.abs(shared * np.log(season[-horizon:])).sum(),
+        "Easter": (shared * np.log(feast[-horizon:])).sum(),
     }
-    assert {name: size[name] for name in true} == pytest.approx(true, rel=0.15)
-    # Only the structural member follows a trend, and it damps it.
-    assert 0.2 < size["trend"] / (level[-26:] - 3000).sum() < 1.3
+    assert [size[name] for name in judged] == pytest.approx([true[name] for name in judged], rel=0.15)
 
 
 def test_group_means_add_up(found):

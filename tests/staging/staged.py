@@ -83,8 +83,8 @@ class Staged:
 
 
 def read_back(work, panel):
-    labelled = "select label, {0}.* exclude (item) from {0} join item_keys using (item) order by {0}.rowid"
-    queries = {name: labelled.format(name) for name in ("series", "items")}
+    labelled = "select label, {0}.* exclude (item) from {0} join item_keys using (item) order by {1}"
+    queries = {"series": labelled.format("series", "item, t"), "items": labelled.format("items", "item")}
     queries["anomalies"] = "select label, date, kind from anomalies join item_keys using (item) order by all"
     queries |= {
         name: f"from {name}" for name in ("calendar", "public_holidays", "checks", "input_summary", "item_keys")
