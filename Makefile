@@ -7,8 +7,9 @@ BIN := .venv/bin
 demo: .venv/.has-product
 	$(BIN)/csrl demo $(ARGS)
 
-# These run whole jobs, most of them with servers, a browser or processes of their own.
-END_TO_END := tests/warehouse tests/report tests/cluster tests/examples tests/api/test_dbt.py \
+# These run whole jobs, night after night or with servers, a browser or processes of their own.
+END_TO_END := tests/warehouse tests/report tests/cluster tests/examples tests/dirty \
+	tests/api/test_dbt.py tests/pipeline/test_running_state.py \
 	tests/test_documentation_examples.py tests/staging/test_own_calendars.py tests/sources/test_busy_postgres.py
 
 test: .venv/.has-tools

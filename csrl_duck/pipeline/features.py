@@ -42,7 +42,6 @@ EXAMPLES = (
     Step("features/examples", when="learning"),
 )
 
-# With fewer periods than this in all, each is a target twice.
 _FEW_PERIODS = 20_000
 _VALIDATION_ORIGINS = 4
 _EXAMPLE_COLUMNS = ("item", "t", "step", "role", "draw", "capped", "factor", "rest", "scale", "target")
@@ -90,7 +89,7 @@ def declared(work: Workspace) -> Workspace:
 def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
     """What the feature templates need to know. With `scaled` false, they leave demand in units."""
     frequency = panel.frequency
-    [(history, periods, stockouts, holidays)] = work.rows("features/facts")
+    [(history, items, periods, stockouts, holidays)] = work.rows("features/facts")
     origins = _validation_origins(history, panel.horizon, frequency.validation)
     cut = min(origins, default=0)
     # The season to be forecast, in earlier years that have a year before them.
@@ -98,12 +97,14 @@ def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
     earlier = [
         origin for origin in earlier if origin + panel.horizon <= cut and 4 * panel.horizon * len(earlier) <= history
     ]
+    # A second example of each period makes up for little data, or for the items that the pilot leaves out.
+    twice = periods < _FEW_PERIODS or items > work.context["pilot_size"]
     return {
         "scaled": True,
         "history": history,
         "daily": frequency.daily,
         "price": _price(config, panel),
-        "draws": min(2 if periods < _FEW_PERIODS else 1, panel.horizon),
+        "draws": min(2 if twice else 1, panel.horizon),
         "stockouts": stockouts,
         "holidays": holidays,
         "yearly": frequency.year > 1 and history >= frequency.year + frequency.medium,
