@@ -143,7 +143,7 @@ def main() -> None:
     parser.add_argument("--other", type=lambda path: Path(path).absolute(), help="for `against`: the other csrl")
     parser.add_argument("--refresh-from", type=date.fromisoformat, help="for `against`: time a refresh after this date")
     parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         commands[options.what](options)
