@@ -14,6 +14,7 @@ import duckdb
 import pyarrow as pa
 
 from benchmarks.contest.peer_process import PEERS, POOLED_PEERS
+from benchmarks.contest.series import SEASONS
 from csrl_duck.config import load_config
 from csrl_duck.engine.templates import identifier, text
 from csrl_duck.engine.workspace import Workspace
@@ -46,6 +47,8 @@ class Contest:
             raise InputError("The peers give quantiles, which suit only the linear loss. Add --set model.loss=llc.")
         self.inputs = read_inputs(work, config)
         self.panel = stage(work, config, self.inputs)
+        if str(self.panel.frequency) not in SEASONS:
+            raise InputError(f"The peers are set up for these frequencies only: {', '.join(SEASONS)}.")
         self._query("sold", sample_items=sample_items).create("sold")
         horizon, backtest = self.panel.horizon, config.backtest
         spacing = backtest.spacing or horizon

@@ -60,7 +60,24 @@ def test_a_peer_scores_the_cheaper_of_raw_and_rounded_and_gaps_go_to_the_rule(co
     assert (score.cost, score.by_rule) == (pytest.approx(cost_of_a / 3), 1)
 
 
-@pytest.mark.parametrize(("setting", "cure"), [("backtest.origins=50", "--origins"), ("model.loss=qqc", "llc")])
+@pytest.mark.parametrize(
+    ("settings", "days"),
+    [
+        ([], {}),
+        (["forecast.country=US"], {1: 2, 15: 2}),
+        (["forecast.country=US", "forecast.frequency=week"], {1: 2, 15: 2}),
+    ],
+)
+def test_the_peers_are_told_of_public_holidays(config, settings, days):
+    with Workspace(1) as work:
+        series = Contest(work, config, settings)._query("peer_series", items=None).df()
+    assert series[series.holidays > 0].groupby(series.date.dt.day).holidays.sum().to_dict() == days
+
+
+@pytest.mark.parametrize(
+    ("setting", "cure"),
+    [("backtest.origins=50", "--origins"), ("model.loss=qqc", "llc"), ("forecast.frequency=fortnight", "frequencies")],
+)
 def test_an_impossible_contest_is_refused(config, setting, cure):
     with Workspace(1) as work, pytest.raises(InputError, match=cure):
         Contest(work, config, [setting])
