@@ -137,7 +137,7 @@ def test_every_view_fits_a_phone_passes_axe_has_its_own_title_and_tables_its_cha
         found = Axe().run(page)
         assert found.violations_count == 0, found.generate_report()
         assert page.locator("main img, svg a").count() == 0
-        assert not re.search(r"undefined|NaN|null|\b1 (units|items|days)", page.inner_text("body")), view
+        assert not re.search(r"undefined|NaN|null|(?<![\d.,])1 (units|items|days)", page.inner_text("body")), view
     assert len(titles) == len(VIEWS)
 
 
