@@ -1,12 +1,12 @@
 -- One row for the total, and per item, whose latest live forecasts were nearly all too high or all too low, by too much for chance.
 with errors as materialized (
-    select item_keys.label, series.t, live.expected, series.demand
+    select item_keys.label, item_sales.t, live.expected, sold as demand
     from warehouse.csrl_store.live_forecasts as live
     inner join warehouse.csrl_store.item_keys as stored on live.item = stored.item and grain = {{ previous.grain | text }}
     inner join item_keys on stored.label = item_keys.label
     inner join calendar using (date)
-    inner join series on item_keys.item = series.item and calendar.t = series.t
-    where series.t > {{ -frequency.medium }} and demand is not null and not capped and not lent and live.expected is not null
+    inner join item_sales on item_keys.item = item_sales.item and calendar.t = item_sales.t
+    where item_sales.t > {{ -frequency.medium }} and sold is not null and not capped and live.expected is not null
 ),
 
 periods as (

@@ -55,10 +55,10 @@ charged as (
         feature_set,
         t,
         t <= cut as training,
-        {{ cost.overstock("point", "demand", "over_cost", model.scoring, model) }}
-        + {{ cost.shortage("point", "demand", "under_cost", model.scoring, model) }} as cost
+        {{ cost.overstock("point", "sold", "over_cost", model.scoring, model) }}
+        + {{ cost.shortage("point", "sold", "under_cost", model.scoring, model) }} as cost
     from (select item, unnest(result.points, recursive := true) from tried)
-    inner join series using (item, t)
+    inner join item_sales using (item, t)
     inner join items using (item)
     inner join compared_items using (item)
 )

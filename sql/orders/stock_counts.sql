@@ -12,11 +12,11 @@ earlier as (
 ),
 
 moves as (
-    select item, -demand * {{ share_after("counted_on") }} as units
+    select item, -sold * {{ share_after("counted_on") }} as units
     from earlier
-    inner join (from series where not lent) as series using (item)
+    inner join item_sales using (item)
     inner join order_periods using (t)
-    where t <= 0 and last_day > counted_on
+    where last_day > counted_on
     union all
     select item, quantity
     from earlier

@@ -9,11 +9,11 @@ with cells as materialized (
 ),
 
 sold as (
-    select override, {{ sums.exact("coalesce(demand, 0)") }} as sold
+    select override, {{ sums.exact("coalesce(item_sales.sold, 0)") }} as sold
     from overrides
     inner join override_items using (override)
-    inner join series using (item)
-    where units is not null and t between first_t and 0 and not lent
+    inner join item_sales using (item)
+    where units is not null and t >= first_t
     group by override
 ),
 

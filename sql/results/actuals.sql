@@ -1,36 +1,5 @@
--- One row per item and past period. It counts as promoted when a planned column stands well on its selling side:
--- above its mean if more of it sells more, such as a display, and below if it sells less, such as a price.
-with effects as (
-    select
-        item,
-{% for known in panel.known %}
-    {% set c = known.column | sql %}
-        round(avg({{ c }}), 6) as {{ c }}_mean,
-        max({{ c }}) - min({{ c }}) as {{ c }}_range,
-        round(corr(demand, {{ c }}), 3) as {{ c }}_effect,
-{% endfor %}
-    from series
-    where t <= 0 and not lent
-    group by item
-)
-
-select
-    item,
-    date,
-    if(closed, 0, coalesce(anomalies.sold, demand)) as demand,
-    capped,
-    (
-        false
-{% for known in panel.known %}
-    {% set c = known.column | sql %}
-        or (
-            isfinite({{ c }}_effect) and abs({{ c }}_effect) > 0.2
-            and sign({{ c }}_effect) * ({{ c }} - {{ c }}_mean) > 0.3 * {{ c }}_range
-        )
-{% endfor %}
-    ) is true as promoted
-from series
+-- One row per item and past period.
+select item, date, if(closed, 0, sold) as demand, capped, promotions.item is not null as promoted
+from item_sales
 inner join calendar using (t)
-inner join effects using (item)
-left join (select item, t, sold from anomalies) as anomalies using (item, t)
-where t <= 0 and not lent
+left join promotions using (item, t)

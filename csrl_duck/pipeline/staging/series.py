@@ -1,4 +1,4 @@
-"""Builds `series`: every item's periods, with no gaps."""
+"""Builds every item's periods, with no gaps: `item_sales` as they were sold, and `series` for the models."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -20,6 +20,7 @@ _SLOTS = (
     Step("staging/carried_slots"),
 )
 _PERIODS = (Step("staging/periods"), Step("anomalies/cancellations"), Step("anomalies/item_norms"))
+_HISTORIES = (Step("staging/item_counts"), Step("staging/item_sales"), Step("staging/series"))
 _SIZES = "staging/slot_sizes"
 STEPS = (
     Step("anomalies/item_verdicts", when="verdicts"),
@@ -28,7 +29,7 @@ STEPS = (
     Batched((*_SLOTS, *_PERIODS), passing=tables_of(_SLOTS), sizes=_SIZES, effort=0.125),
     Step("anomalies/freaks"),
     Step("anomalies/anomalies"),
-    Batched((Step("staging/item_counts"), Step("staging/series")), sizes=_SIZES, effort=0.125),
+    Batched(_HISTORIES, sizes=_SIZES, effort=0.125),
     Step("staging/items"),
 )
 
