@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from csrl_duck.engine.steps import Batched, Step, each_step
-from csrl_duck.pipeline import forecasting, orders, scenarios, simulating, stock
+from csrl_duck.pipeline import forecasting, orders, scenarios, simulating, stock, stock_tables
 from csrl_duck.pipeline.staging import calendar, overrides, series
 
 SQL = Path(__file__).parents[1] / "sql"
@@ -33,7 +33,7 @@ STAGES: dict[str, Iterable[Step | Batched]] = {
     "Reading": [Step(f"staging/{name}") for name in _READING],
     "The calendar": [*calendar.STEPS, Step("planning/lenders"), Step("staging/item_spans")],
     "The series": [*series.STEPS, Step("planning/lent_series", when="like"), *overrides.STEPS],
-    "The stock": [Step("orders/stock"), *stock.STEPS],
+    "The stock": [*stock_tables.STEPS, *stock.STEPS],
     "The forecast": forecasting.STEPS,
     "Scenarios": scenarios.STEPS,
     "Orders": orders.STEPS,

@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import sys
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +40,9 @@ def demo(
         report = write_report(config, progress=progress, currency="USD")
     print(backtest_summary(savings), run_summary(outcome, folder / config.database), sep="\n\n")
     print(f"\nOpen {report} in a browser.")
-    print(f'\nTry next:\n  cd {shlex.quote(str(folder))}\n  csrl sql "{_QUERY}"')
+    # `make demo` runs a program that is not on the PATH.
+    program = "csrl" if shutil.which("csrl") else shlex.quote(str(Path(sys.executable).with_name("csrl")))
+    print(f'\nTry next:\n  cd {shlex.quote(str(folder))}\n  {program} sql "{_QUERY}"')
 
 
 def _write_project(folder: Path) -> None:

@@ -4,13 +4,14 @@ from collections import Counter
 from decimal import Decimal
 from math import isfinite
 from numbers import Real
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from csrl_duck.config.section import Names, Section
 from csrl_duck.config.source import Source
+from csrl_duck.config.units import Measured
 from csrl_duck.errors import suggest
 from csrl_duck.frequency import FrequencyName
 
@@ -30,10 +31,27 @@ def _refuse_repeats(names: list[str]) -> None:
         raise ValueError(f"{', '.join(map(repr, repeated))} is named more than once. Give each column one role.")
 
 
+class OptionalColumn(NamedTuple):
+    """How a key that the config leaves out finds its column. The patterns are on a name's words."""
+
+    look_alikes: str = "$^"
+    """Names that may mean the same, and are questioned."""
+    by_name: bool = True
+    """It takes the column of its own name."""
+    unless_beside: str = "$^"
+    """Beside such a column, its own name may mean something else."""
+
+
 class Table(Source):
     @property
     def given(self) -> bool:
         return bool(self.source or self.query)
+
+    def same_rows(self, other: "Table") -> bool:
+        return all(getattr(self, key) == getattr(other, key) for key in ("source", "query", "postgres", "sheet"))
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return {}
 
     def _require_source(self) -> None:
         if not self.given:
@@ -117,6 +135,10 @@ class Items(Keyed):
     country: str | None = None
     """A column with each item's country, such as `US` or `DE-BY`, for its holidays. If empty, `forecast.country`."""
 
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        # `country` and `cluster` are left to the config, since they often mean where or how a product is made.
+        return dict.fromkeys(("launch", "end", "like", "like_factor"), OptionalColumn())
+
     @model_validator(mode="after")
     def _attributes_differ(self) -> Self:
         if self.attributes or self.cluster or self.launch or self.country or self.end or self.like:
@@ -185,11 +207,18 @@ class CostTerms(Section):
         return self
 
 
-class Costs(CostTerms, Keyed):
+class Costs(Measured, CostTerms, Keyed):
     by: Names = ()
     """For costs per group: the columns that name the group, both here and in the items table."""
     default: CostTerms | None = None
     """Costs for the items that the table lacks, as numbers: `{ over = 1, under = 4 }` or `{ service_level = 0.9 }`."""
+
+    times = ("holding",)
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        """Either would change what the costs mean, so neither is taken unasked."""
+        names = ("salvage", "holding") if tuple(self.terms) == ("price", "unit_cost") else ()
+        return {name: OptionalColumn(rf"\b{name}\b", by_name=False) for name in names}
 
     @property
     def columns(self) -> dict[str, str]:
@@ -251,7 +280,10 @@ class Verdicts(Keyed):
     until: str | None = None
     """A column with the last date of a range, if rows can cover several periods."""
     verdict: str = "verdict"
-    """The column that says `real`, to keep what the sales say, or `ignore`, to learn nothing from the period."""
+    """The column that says `real` (keep what the sales say), `ignore` (learn nothing) or `open` (a silent store is)."""
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return {"until": OptionalColumn(r"^(end|to|last)( da(te|y))?$")}
 
     @model_validator(mode="after")
     def _has_a_table(self) -> Self:

@@ -1,6 +1,8 @@
 """What all sections of csrl.toml share."""
 
+import re
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
@@ -8,6 +10,17 @@ from csrl_duck.errors import suggest
 
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isinstance(value, str) else value)]
 """One column name or several."""
+
+
+def words(name: str) -> str:
+    """`LeadTime_(days)` as `lead time days`."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", name))
+    return " ".join(re.findall(r"[^\W_]+", parted.casefold()))
+
+
+def bare(name: str) -> str:
+    """A name's letters and digits alone, by which `On Hand` is `on_hand`."""
+    return words(name).replace(" ", "")
 
 
 class Section(BaseModel):

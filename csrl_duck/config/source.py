@@ -38,7 +38,7 @@ class Source(Section):
     layout: Literal["long", "wide", "column_per_item"] = "long"
     """`wide` for a sheet with one column for each date; `column_per_item` for one with a column for each item."""
     ignore: Names = ()
-    """With `column_per_item`, or in overrides, the columns that have no role."""
+    """Columns that have no role, whatever their names suggest."""
     header: Names = ()
     """The column names of a file that has no header row."""
     timezone: str = "UTC"

@@ -8,11 +8,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from csrl_duck.config.data import MAX_HORIZON, CostTerms, Keyed, Table
+from csrl_duck.config.data import MAX_HORIZON, CostTerms, Keyed, OptionalColumn, Table
+from csrl_duck.config.units import Measured
 from csrl_duck.timeline import WEEKDAYS
 
 MAX_LIFE = 10_000
 MAX_AMOUNT = 1e12
+# These terms are columns of the stock table itself. The others describe a product, and may be in the items table.
+OF_THE_SHELF = ("on_hand", "on_order", "counted_on", "life_left", "expires")
 
 
 class Allowed(NamedTuple):
@@ -34,7 +37,10 @@ def _periods(low: int, high: int) -> Allowed:
 AMOUNT = Allowed(0, MAX_AMOUNT, False, "must be 0 or more, and at most a trillion")
 
 
-class Terms(Table):
+_LEAD_TIME = OptionalColumn(r"\blead ?(time|days|weeks|months)|^(lead|lt)$|\b(delivery|transit) time|days to deliver")
+
+
+class Terms(Measured, Table):
     """A section with terms that are each a number or a column."""
 
     allowed: ClassVar[dict[str, Allowed]]
@@ -52,36 +58,40 @@ class Terms(Table):
     @model_validator(mode="after")
     def _numbers_are_possible(self) -> Self:
         for term, allowed in self.allowed.items():
-            if isinstance(value := getattr(self, term), float) and value not in allowed:
+            # A time in another unit is judged once it is in periods.
+            in_periods = term not in self.times or self.days_in(term) is None
+            if isinstance(value := getattr(self, term), float) and in_periods and value not in allowed:
                 raise ValueError(f"{term} is {value:g}, and {allowed.rule}.")
         return self
 
 
 class Stock(Terms, Keyed):
     on_hand: float | str
-    """Units in stock at the end of the origin, or of `counted_on`. Each term is a constant or a column."""
+    """Units in stock at the end of the origin, or of `counted_on`. An item's rows add up."""
     on_order: float | str = 0.0
     """Units ordered earlier that have not arrived yet. `[open_orders]` gives them with their dates."""
     counted_on: date | str | None = None
     """The day at whose end `on_hand` was right; the origin's last if left out."""
     lead_time: float | str = 0.0
-    """Whole periods of demand that pass before an order placed now can be sold."""
+    """The time that passes before an order placed now can be sold: whole periods, or such as `"10 days"`."""
     review: float | str | None = None
-    """Whole periods from one order to the next. If left out: the horizon, or until the supplier's next day."""
-    pack_size: float | str = 1.0
-    """Orders are multiples of this."""
+    """The time from one order to the next. If left out: the horizon, or until the supplier's next day."""
+    pack_size: float | str | None = None
+    """Orders are multiples of this. If left out: whole units, or any amount of an item that sells in fractions."""
     minimum: float | str = 0.0
     """The fewest units that can be ordered, other than none."""
     shelf_life: float | str | None = None
     """The periods in which a delivery can be sold, counting its first. What is left then is waste."""
     life_left: float | str | None = None
-    """The periods in which the stock on hand can still be sold; all of `shelf_life` if left out."""
+    """The periods after the count in which a row's stock can still be sold; all of `shelf_life` if left out."""
+    expires: str | None = None
+    """In place of `life_left`: a column with the last day on which a row's stock can be sold."""
     unit_cost: float | str | None = None
     """What you pay for a unit, for order values, supplier minimums and the budget; `costs.unit_cost` if left out."""
     supplier: str | None = None
-    """The column that names each item's supplier, or one name for all; a column `supplier` if left out."""
+    """The column that names each item's supplier, or one name for all."""
     description: str | None = None
-    """A column of this table or of `[items]`, for order files; a column `description` if left out."""
+    """A column with each item's name, for order files."""
     orderable: bool | str = True
     """False for an item that is being sold off, and not ordered again."""
     budget: float | None = Field(default=None, ge=0)
@@ -97,9 +107,28 @@ class Stock(Terms, Keyed):
         "pack_size": Allowed(1e-6, MAX_AMOUNT, False, "must be above 0: from a millionth to a trillion"),
         "minimum": AMOUNT,
         "shelf_life": _periods(1, MAX_LIFE),
-        "life_left": _periods(1, MAX_LIFE),
+        "life_left": Allowed(-inf, MAX_LIFE, True, f"must be a whole number of periods, at most {MAX_LIFE}"),
         "unit_cost": AMOUNT,
     }
+    times = ("lead_time", "review", "shelf_life", "life_left")
+    quantities = ("on_hand", "on_order", "minimum")
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        columns = {
+            "on_order": OptionalColumn(r"\bon ?order\b|\b(incoming|inbound|in transit)\b"),
+            "counted_on": OptionalColumn(r"^(date|day|as of|(count|stock|snapshot) date|(date |last )?counted( at)?)$"),
+            "lead_time": _LEAD_TIME,
+            "review": OptionalColumn(r"\breview (period|interval|cycle)|\border (cycle|interval|frequency)"),
+            "pack_size": OptionalColumn(r"\b(pack|case|carton) ?(size|pack|qty|quantity)|units per|order multiple"),
+            "minimum": OptionalColumn(r"\bmoq\b|\bmin(imum)? order(?! value)|^minimum$", unless_beside="max(imum)?"),
+            "shelf_life": OptionalColumn(r"\bshelf ?life\b"),
+            "life_left": OptionalColumn(r"\b(life|days) (left|remaining)|remaining life"),
+            "expires": OptionalColumn(r"\bexpir(y|ation)|\b(best before|use by|sell by)\b"),
+            **dict.fromkeys(("unit_cost", "supplier", "description", "orderable"), OptionalColumn()),
+        }
+        # Either way of giving a batch's life does for the other.
+        lives = ("life_left", "expires") if self.life_left is not None or self.expires else ()
+        return {key: column for key, column in columns.items() if key not in lives}
 
     @field_validator("counted_on", mode="before")
     @classmethod
@@ -112,16 +141,18 @@ class Stock(Terms, Keyed):
 
     @model_validator(mode="after")
     def _columns_have_a_table(self) -> Self:
-        if self.columns or isinstance(self.counted_on, str) or isinstance(self.orderable, str):
+        if any(isinstance(getattr(self, term), str) for term in OF_THE_SHELF):
             self._require_source()
         return self
 
 
-class OpenOrders(Keyed):
+class OpenOrders(Measured, Keyed):
     quantity: str = "quantity"
     """The column of units that are still to come."""
     due: str = "due"
     """The column of dates. The units are first sold in the period that holds the date."""
+
+    quantities = ("quantity",)
 
     @model_validator(mode="after")
     def _has_a_table(self) -> Self:
@@ -133,7 +164,7 @@ class Suppliers(Terms):
     supplier: str | None = None
     """The column of names; by default `supplier`, or as in `[stock]`."""
     lead_time: float | str | None = None
-    """For items with none in their own row. Each term is a constant or a column, by default the one of its name."""
+    """For items with none in their own row."""
     order_days: str | None = None
     """The weekdays on which an order can be placed, such as `Mon, Thu` or `Mon-Fri`. For daily forecasts."""
     delivery_days: str | None = None
@@ -144,6 +175,16 @@ class Suppliers(Terms):
     """What each order costs, whatever its size."""
 
     allowed = {"lead_time": _periods(0, MAX_HORIZON), "minimum_value": AMOUNT, "order_cost": AMOUNT}  # noqa: RUF012
+    times = ("lead_time",)
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return {
+            "lead_time": _LEAD_TIME,
+            "order_days": OptionalColumn(r"\border(ing)? (week ?)?days?\b"),
+            "delivery_days": OptionalColumn(r"\bdeliver(y|s) ((week ?)?days?|on)\b"),
+            "minimum_value": OptionalColumn(r"^(mov|minimum)$|\bmin(imum)? (order|value|spend)"),
+            "order_cost": OptionalColumn(r"\b(order(ing)?|delivery|shipping) (cost|fee|charge)"),
+        }
 
     @model_validator(mode="after")
     def _columns_have_a_table(self) -> Self:
@@ -182,6 +223,8 @@ class Simulation(Terms, Keyed):
     """In place of `min` and `max`: your own rule orders up to this many periods of recent mean demand."""
 
     allowed = {"min": AMOUNT, "max": AMOUNT, "cover": AMOUNT}  # noqa: RUF012
+    times = ("cover",)
+    quantities = ("min", "max")
 
     @model_validator(mode="after")
     def _has_one_rule(self) -> Self:
@@ -199,6 +242,9 @@ class Incumbent(Keyed):
     """The column of periods; by default named as in sales. If there is none, each item has one standing quantity."""
     made_on: str | None = None
     """For a table with several forecasts of a period: the column with the day on which each was made."""
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return {"made_on": OptionalColumn()}
 
     @model_validator(mode="after")
     def _has_a_table(self) -> Self:

@@ -79,7 +79,8 @@ def _as_promised(position: Position, left: np.ndarray, lacking: np.ndarray) -> t
     terms = position.terms
     place = ceil(terms.promise * len(lacking) - DUST) - 1
     ideal = float(np.partition(lacking, place)[place])
-    promised = max(ceil(ideal / terms.pack_size - DUST), position.fewest_packs) if ideal > DUST else 0
+    needed = ideal - position.dust
+    promised = max(ceil(needed / terms.pack_size), position.fewest_packs) if needed > 0 else 0
 
     def cost(packs: int) -> float:
         short, allowed = (np.maximum(lacking - each * terms.pack_size, 0).mean() for each in (packs, promised))
@@ -88,13 +89,13 @@ def _as_promised(position: Position, left: np.ndarray, lacking: np.ndarray) -> t
         waiting = 1 + spare / (terms.later_demand * terms.review + DUST)
         return float(_BROKEN_PROMISE * max(short - allowed, 0) + terms.over_cost * spare * min(waiting, terms.furthest))
 
-    return Choice(promised, cost), ideal
+    return Choice(promised, cost), ideal if promised else 0.0
 
 
 def _over_its_life(position: Position, left: np.ndarray, lacking: np.ndarray) -> tuple[Choice, float]:
     terms = position.terms
     enough = float(lacking.max())
-    if enough <= DUST and not terms.shares:
+    if enough <= position.dust and not terms.shares:
         return Choice(0, lambda packs: 0.0), 0.0
 
     def most_packs(pack: float, fewest: int, usual: float) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from csrl_duck.cost import Cost
 from csrl_duck.decisions.position import Position, positions
-from csrl_duck.decisions.shelf import DUST, Course, Shelf, play, review_balance
+from csrl_duck.decisions.shelf import Course, Shelf, play, review_balance
 from csrl_duck.models.partition import Partition
 
 # An order with no date is tried on at most this many.
@@ -30,7 +30,7 @@ def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], dict[
     left, lacking = review_balance(shelf._replace(life=shelf.review), course)
     priced = scoring.priced(terms.review_over_cost, terms.under_cost)
     uncertain, arrivals = _with_undated_lots_late(position, shelf, course)
-    ran_out = uncertain.short > DUST
+    ran_out = uncertain.short > position.dust
     before = course.stock[arrival - 1] - terms.backorders * course.short[arrival - 1] if arrival else None
     outlook = {
         "item": terms.key[0],
@@ -38,7 +38,7 @@ def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], dict[
         "expected_overstock_cost": priced.value(left, 0).mean(),
         "expected_shortage_cost": priced.value(0, lacking).mean(),
         "expected_waste": _waste(position),
-        "stockout_chance": (lacking > DUST).mean(),
+        "stockout_chance": (lacking > position.dust).mean(),
         "early_stockout_chance": ran_out[:arrival].any(axis=0).mean(),
     }
     arrivals[arrival] += terms.order_quantity

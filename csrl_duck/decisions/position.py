@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import ceil
 from types import SimpleNamespace
 
@@ -13,6 +14,8 @@ from csrl_duck.models.partition import Partition
 
 # A long look ahead takes fewer paths, down to this many, so that it costs about as much as one of 16 periods.
 _FEWEST_PATHS, _CELLS = 256, 16 * PATHS
+# Forecasts pass through single precision, which keeps about seven digits.
+_PRECISION = 1e-6
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Position:
     @property
     def fewest_packs(self) -> int:
         return max(ceil(self.terms.minimum / self.terms.pack_size - DUST), 1)
+
+    @cached_property
+    def dust(self) -> float:
+        """A shortage this small is the forecast's rounding error, as when demand is exactly one pack of 362.15."""
+        return DUST if self.terms.whole else DUST + _PRECISION * self._quantiles_for(self.review_end)[:, -1].sum()
 
     def periods_to_sell(self, units: float) -> float:
         """After the review period. It is long enough for the slow paths too, and at most `terms.furthest`."""

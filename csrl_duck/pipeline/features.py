@@ -30,7 +30,12 @@ GROUPING = (
     Step("features/memberships", when="learning"),
     *seasons.STEPS,
 )
-PLANS = (*seasons.OF_ITEMS, Step("features/period_effects"), Step("features/item_plans", when="learning"))
+PLANS = (
+    *seasons.OF_ITEMS,
+    Step("features/period_effects"),
+    Step("features/plan_lifts", when="adjusting unplanned"),
+    Step("features/item_plans", when="learning"),
+)
 LEVELS = Step("features/item_levels")
 GROUP_WINDOWS = (Step("features/group_periods", when="learning"), Step("features/group_windows", when="learning"))
 EXAMPLES = (
@@ -89,7 +94,7 @@ def declared(work: Workspace) -> Workspace:
 def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
     """What the feature templates need to know. With `scaled` false, they leave demand in units."""
     frequency = panel.frequency
-    [(history, items, periods, stockouts, holidays)] = work.rows("features/facts")
+    [(history, items, periods, stockouts, holidays, unplanned)] = work.rows("features/facts")
     origins = _validation_origins(history, panel.horizon, frequency.validation)
     cut = min(origins, default=0)
     # The season to be forecast, in earlier years that have a year before them.
@@ -107,6 +112,7 @@ def context(work: Workspace, config: Config, panel: Panel) -> dict[str, Any]:
         "draws": min(2 if twice else 1, panel.horizon),
         "stockouts": stockouts,
         "holidays": holidays,
+        "unplanned": unplanned,
         "yearly": frequency.year > 1 and history >= frequency.year + frequency.medium,
         "validation_origins": [*earlier, *origins],
         "cut": cut,

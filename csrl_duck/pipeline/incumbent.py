@@ -11,6 +11,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import record
 from csrl_duck.pipeline.staging import Inputs
+from csrl_duck.pipeline.staging.columns import headers_of, take_columns
 from csrl_duck.pipeline.staging.side_tables import SideTable, note_unmatched, read_side_table
 from csrl_duck.sources import Column, Reader
 from csrl_duck.timeline import Timeline
@@ -29,10 +30,8 @@ def read_incumbent(
     if not (given := config.incumbent):
         return None
     with Reader(work, config, frames) as reader:
-        try:
-            headers = [fold(header) for header in reader.columns(given)]
-        except InputError as error:
-            raise InputError(*(f"[incumbent] {problem}" for problem in error.problems)) from None
+        given = take_columns(reader, given, "incumbent")
+        headers = map(fold, headers_of(reader, given, "incumbent"))
         dated = bool(given.date) or given.layout == "wide" or fold(config.sales.date) in headers
         columns = [Column(given.date or config.sales.date, "date", "date")] if dated else []
         columns += [Column(given.quantity, "quantity", "number")]

@@ -54,6 +54,7 @@ STEPS = (
 _FINDINGS: Kinds = {
     "supplier_wait": ("info", "Items whose order waits", "It is not worth the supplier's minimum or order cost yet."),
     "budget": ("warning", "Items whose order the budget changed", "The money went where it saves most."),
+    "too_perishable": ("info", "Items of which a pack would mostly go to waste", "No order."),
     "too_large": (
         "warning",
         "Items left to run out, since a pack or the minimum costs more than it saves",

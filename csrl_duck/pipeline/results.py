@@ -1,11 +1,15 @@
 """From the models' distributions to the tables that users read."""
 
+from csrl_duck.decisions.mixtures import mix_plans
 from csrl_duck.decisions.totals import fit_correlation, sum_periods
 from csrl_duck.engine.steps import Batched, Step, Udf
 
 _CORRELATE = Udf("fit_correlation", lambda work: fit_correlation, "correlation double")
 _SUM = Udf("sum_periods", lambda work: sum_periods, "sums struct(item integer, periods integer, quantiles double[])[]")
+_MIX = Udf("mix_plans", lambda work: mix_plans, "periods struct(item integer, t integer, quantiles double[])[]")
+MIXING = Batched((Step("planning/mixed_distributions", when="adjusting unplanned", udf=_MIX),), effort=0.3)
 STEPS = (
+    MIXING,
     Step("results/correlations", when="fitting", udf=_CORRELATE, kept=True),
     Step("results/item_sources"),
     Step("results/own_history_distributions"),

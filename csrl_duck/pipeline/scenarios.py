@@ -11,11 +11,13 @@ from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
 from csrl_duck.panel import Field, Panel
-from csrl_duck.pipeline import blending, features, seasons, state
+from csrl_duck.pipeline import blending, features, results, seasons, state
 from csrl_duck.pipeline.custom_features import Custom, checked
 from csrl_duck.pipeline.findings import note, record
 
-STEPS = (Step("planning/scenario_series"), Step("planning/scenario_items"), Step("planning/scenarios"))
+# Each of these stands in for the table after it.
+_CHANGING = {"scenario_series": "series", "scenario_items": "items", "scenario_unplanned": "unplanned_periods"}
+STEPS = (*(Step(f"planning/{name}") for name in _CHANGING), Step("planning/scenarios"))
 
 _PLANS = Batched(features.PLANS, passing=tables_of(seasons.OF_ITEMS), only="recomputed_items")
 _PREDICTING = Batched(
@@ -52,27 +54,31 @@ def try_scenarios(work: Workspace, scenarios: Iterable[Scenario]) -> None:
     work.drop("scenarios")
     for name, changed, custom in scenarios:
         work.progress.step(f"Trying the scenario {name}")
-        run(work.given(changed=changed, custom=custom), STEPS[:2])
+        run(work.given(changed=changed, custom=custom), STEPS[:-1])
         if not work.db.execute("from scenario_items limit 1").fetchall():
             record(work, "warning", "A scenario matches nothing", 1, name, "Check its `where`.")
             continue
-        with _aside(work, ["series", "items", *tables_of([_PLANS, *features.GROUP_WINDOWS, _PREDICTING])]):
+        with _aside(
+            work, [*_CHANGING.values(), *tables_of([_PLANS, *features.GROUP_WINDOWS, _PREDICTING, results.MIXING])]
+        ):
             if work.context["learning"]:
                 _predict(work.given(training=False, validation_origins=[]))
-            work.append(STEPS[2].template, scenario=name, changed=changed)
+            work.append(STEPS[-1].template, scenario=name, changed=changed)
     if work.has("scenarios"):
         action = "The models have nothing to go by there: see `unseen` in csrl.scenarios."
         note(work, "unseen_values", "warning", "Scenario values that an item's history has not seen", action)
 
 
 def _predict(work: Workspace) -> None:
-    work.db.execute("create table series as from scenario_series; create table items as from scenario_items")
+    for changed, table in _CHANGING.items():
+        work.db.table(changed).create(table)
     run(work, [_PLANS])
     state.rolled(work, _PLANS)
     # What a group plans depends on all of its items.
     work.db.execute("insert into item_plans from aside_item_plans anti join items using (item)")
     run(work, [*features.GROUP_WINDOWS, _PREDICTING])
     state.rolled(work, _PREDICTING)
+    run(work, [results.MIXING])
 
 
 @contextmanager

@@ -61,7 +61,7 @@ def simulate(work: Workspace, config: Config, as_of: date | None, frames: Mappin
     if not (stock := config.stock):
         raise InputError("The simulation needs a [stock] for the lead times and packs. Its on_hand may be 0.")
     inputs = read_inputs(work, config, frames)
-    read_stock(work, config, stock, inputs, frames)
+    stock, _ = read_stock(work, config, stock, inputs, as_of, frames)
     latest = stage(work, config, inputs, as_of, horizon=0)
     work = orders.for_ordering(work, stock).given(panel=latest, frequency=latest.frequency, simulating=True)
     periods = set_up(work, config, stock, inputs, latest, frames)

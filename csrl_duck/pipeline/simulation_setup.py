@@ -14,9 +14,10 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.staging import Inputs
+from csrl_duck.pipeline.staging.columns import with_columns
 from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
 from csrl_duck.pipeline.stock import digest
-from csrl_duck.pipeline.terms import faults, term_faults
+from csrl_duck.pipeline.terms import faults, periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
 MAX_ITEM_PERIODS = 5_000_000
@@ -47,7 +48,11 @@ def set_up(
     """Needs the latest origin's tables, and leaves the `replayed_*` ones. Returns how many periods to replay."""
     settings = config.simulation
     periods = _periods(work, settings.periods, panel)
-    run(work.given(periods=periods, settings=settings, side=_read_own_rule(work, config, stock, inputs, frames)), STEPS)
+    side, converted = (
+        _read_own_rule(work, config, stock, inputs, frames),
+        periods_per_unit(settings, lambda: panel.frequency),
+    )
+    run(work.given(periods=periods, settings=settings, side=side, periods_per_unit=converted), STEPS)
     if not work.db.execute("from replayed_demand limit 1").fetchall():
         raise InputError("The simulation has nothing to replay: it needs an item with sales, costs and a row of stock.")
 
@@ -94,4 +99,5 @@ def _read_own_rule(
         settings = settings.model_copy(update={key: getattr(stock, key) for key in (*Source.model_fields, "item")})
     columns = [Column(name, term, "number") for term, name in settings.columns.items()]
     with Reader(work, config, frames) as reader:
+        settings = with_columns(reader, settings, "simulation", [])
         return read_side_table(work, reader, settings, inputs.keys, columns, "raw_own_rule", "simulation")

@@ -12,12 +12,13 @@ from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
-from csrl_duck.pipeline.findings import Kinds, errors, note_kinds, record
+from csrl_duck.pipeline.findings import Kinds, errors, note, note_kinds, record
 from csrl_duck.pipeline.staging import Inputs, stage
 from csrl_duck.pipeline.staging.side_tables import note_unmatched
 from csrl_duck.pipeline.stock_tables import read_stock
 
-STEPS = (Step("orders/stock_counts"), Step("orders/schedule"), Step("orders/lots"))
+_SCHEDULING = (Step("orders/stock_counts"), Step("orders/schedule"))
+STEPS = (*_SCHEDULING, *(Step(f"orders/{name}") for name in ("sold_since", "awaited_orders", "batches", "lots")))
 
 # An order's cost is followed for at most this many years past its review period.
 YEARS_AHEAD = 2
@@ -51,6 +52,13 @@ _STOCK_FINDINGS: Kinds = {
         "Items with overdue open orders",
         "Still expected, by the time that the new order arrives. Give them a new date, or remove them.",
     ),
+    "given_up": (
+        "warning",
+        "Open orders that are too long overdue to count on",
+        "Not counted. Give them a new date if they are still coming, or remove them.",
+    ),
+    "expired": ("info", "Items with stock that has expired", "Those units count as none."),
+    "added_up": ("info", "Items with several rows of stock", "Added up, as shelves or batches."),
     "counted_earlier": ("info", "Items counted before the last sales", "The sales since are taken off their stock."),
 }
 
@@ -66,8 +74,8 @@ def stage_for_orders(
     if not config.stock:
         return stage(work, config, inputs, as_of)
     try:
-        sides = read_stock(work, config, config.stock, inputs, frames)
-        panel = _stage_far_enough(work, config, config.stock, inputs, as_of)
+        stock, sides = read_stock(work, config, config.stock, inputs, as_of, frames)
+        panel = _stage_far_enough(work, config, inputs, as_of)
     except InputError as error:
         # Faults in the sales are told too, and not blamed on the stock.
         try:
@@ -76,14 +84,16 @@ def stage_for_orders(
             own = (problem for problem in error.problems if problem.lstrip("[").startswith(_OWN_SECTIONS))
             raise InputError(*other.problems, *own) from None
         raise
-    work = work.given(panel=panel, timeline=panel.timeline, backorders=config.stock.backorders)
+    work = work.given(panel=panel, timeline=panel.timeline, frequency=panel.frequency, backorders=stock.backorders)
     run(work.given(closures=True), STEPS[1:])
-    digest(work, "stock", "open_orders")
+    digest(work, "stock", "batches", "open_orders")
     note_kinds(work, "term_doubts", TERM_FINDINGS)
     note_kinds(work, "stock_doubts", _STOCK_FINDINGS)
+    held = "No orders until rows return. If it is open, say `open` in [verdicts]; if not, give its items an end."
+    note(work, "silent_feeds", "warning", "Orders held, since sales have been unknown for two weeks", held)
     for side in sides:
         note_unmatched(work, side, "info" if side.section == "stock" else "warning")
-    _note_stale_origin(work, config.stock)
+    _note_stale_origin(work, stock)
     return panel
 
 
@@ -114,12 +124,12 @@ def refuse_undeliverable(work: Workspace) -> None:
         raise InputError(*problems)
 
 
-def _stage_far_enough(work: Workspace, config: Config, stock: Stock, inputs: Inputs, as_of: date | None) -> Panel:
+def _stage_far_enough(work: Workspace, config: Config, inputs: Inputs, as_of: date | None) -> Panel:
     """The terms alone tell how far, unless a supplier's days or a later count push the orders on."""
     horizon = config.forecast.horizon
     [(needed, _, examples)] = work.rows("orders/reach", horizon=horizon, scheduled=False)
     panel = _stage_to(work, config, inputs, as_of, needed, examples)
-    work = work.given(panel=panel, frequency=panel.frequency, backorders=stock.backorders)
+    work = work.given(panel=panel, timeline=panel.timeline, frequency=panel.frequency)
     load_order_periods(work, panel)
     far = (
         f"stock: the sales end on {panel.timeline.last_day}, too far from the count of {{}}. A count may be up to "
@@ -129,7 +139,7 @@ def _stage_far_enough(work: Workspace, config: Config, stock: Stock, inputs: Inp
         raise InputError(*problems)
     refuse_undeliverable(work)
     # A closed day has no demand to forecast, and is no reason to ask for more plans.
-    run(work.given(closures=False), STEPS[:2])
+    run(work.given(closures=False), _SCHEDULING)
     [(needed, items, examples)] = work.rows("orders/reach", horizon=horizon, scheduled=True)
     if items and needed > panel.horizon:
         panel = _stage_to(work, config, inputs, as_of, needed, examples)

@@ -1,24 +1,34 @@
-"""Reads and checks the user's stock, open orders and suppliers. Nothing here depends on the origin."""
+"""Reads and checks the user's stock and open orders, and puts each supplier's terms beside its items."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from difflib import get_close_matches
+from functools import cache
 
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
-from csrl_duck.config.stock import AMOUNT, Stock
+from csrl_duck.config.section import bare
+from csrl_duck.config.stock import AMOUNT, OF_THE_SHELF, Stock, Suppliers
+from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import errors
 from csrl_duck.pipeline.staging import Inputs
+from csrl_duck.pipeline.staging.columns import headers_of, named_for, note_unused, spare, take_columns, with_columns
 from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
+from csrl_duck.pipeline.staging.stage import find_frequency
 from csrl_duck.pipeline.suppliers import read_suppliers
-from csrl_duck.pipeline.terms import faults, headers_of, term_faults
+from csrl_duck.pipeline.terms import faults, periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
+STEPS = (Step("orders/stock_rows"), Step("orders/stock"), Step("orders/open_orders"))
+
 _FAULTS = {
-    "rows": "there are several rows for {}. Keep one for each item, or sum them with a `query`.",
+    "rows": "the rows of one item disagree about {}. Its rows are shelves or batches, which share their terms and "
+    "the day of their count. Correct them, or keep the right ones with a `query`.",
+    "on_order": "every row of {} has the same units on order. They may be one order or several, so give them in one "
+    "row for each item, or in [open_orders].",
     "life": "life_left is more than shelf_life. Correct the rows of {}.",
     "unvalued": "a budget or a supplier's minimum_value needs each item's unit cost, and there is none for {}. "
     "Set stock.unit_cost, or state the costs with price and unit_cost.",
@@ -26,80 +36,114 @@ _FAULTS = {
 
 
 def read_stock(
-    work: Workspace, config: Config, stock: Stock, inputs: Inputs, frames: Mapping[str, pa.Table] | None
-) -> list[SideTable]:
-    """Leaves `stock`, with each supplier's terms beside its items, and `open_orders`. Returns the tables read."""
+    work: Workspace,
+    config: Config,
+    stock: Stock,
+    inputs: Inputs,
+    as_of: date | None,
+    frames: Mapping[str, pa.Table] | None,
+) -> tuple[Stock, list[SideTable]]:
+    """Leaves `stock_rows`, `stock` and `open_orders`. Returns the section with its columns, and the tables read."""
+    frequency = cache(lambda: find_frequency(work, config, inputs, as_of))
     with Reader(work, config, frames) as reader:
-        columns = _stock_columns(reader, config, stock)
-        side = _read_stock_table(work, reader, stock, inputs, columns) if stock.given else None
-        described = _read_descriptions(work, reader, stock, inputs, columns)
-        coming = _read_open_orders(work, reader, inputs)
-        problems = read_suppliers(work, reader, config.suppliers, stock.supplier)
-    fields = {field.column: field for field in side.fields} if side else {}
-    context = {"side": side, "fields": fields, "described": described, "costs": config.costs, "priced": inputs.costs}
-    named = bool(config.suppliers and config.suppliers.given)
-    work.create("orders/stock", settings=stock, horizon=config.forecast.horizon, named=named, **context)
-    work.create("orders/open_orders", side=coming)
+        headers = headers_of(reader, stock, "stock")
+        of_products = headers_of(reader, config.items, "items") if inputs.items else []
+        stock = _with_columns(reader, stock, headers, of_products)
+        own, products = _read_terms(reader, stock, inputs, headers, of_products)
+        coming = _read_open_orders(reader, inputs)
+        suppliers, problems = read_suppliers(reader, config.suppliers or Suppliers(), stock.supplier, frequency)
+        # With no lead time anywhere, a column that was not understood is likely to hold it.
+        timed = "lead_time" in stock.model_fields_set or suppliers.lead_time is not None
+        for section, table in (("stock", stock), ("suppliers", suppliers)):
+            note_unused(reader, table, section, headers_of(reader, table, section), "info" if timed else "warning")
+    tables = {"given": own, "products": products}
+    context = {
+        "settings": stock,
+        "tables": tables,
+        "cells": {field.column: (name, field) for name, side in tables.items() if side for field in side.fields},
+        "periods_per_unit": periods_per_unit(stock, frequency),
+        "horizon": config.forecast.horizon,
+        "costs": config.costs,
+        "priced": inputs.costs,
+        "named": suppliers.given,
+        "coming": coming,
+        "open_orders": config.open_orders,
+    }
+    run(work.given(**context), STEPS)
+    if problems := problems + _problems(work, config, stock):
+        raise InputError(*problems)
+    return stock, [table for table in (own, coming) if table]
 
-    problems += term_faults(work, "stock", "stock", stock.columns, stock.allowed)
+
+def _with_columns(reader: Reader, stock: Stock, headers: Sequence[str], of_products: Sequence[str]) -> Stock:
+    """The stock table comes first, and then the items table for what describes a product."""
+    config = reader.config
+    others = [*config.sales.item, *config.simulation.columns.values()]
+    if config.open_orders:  # Those are the truth, and the stock's column is their sum.
+        stock = stock.model_copy(update={"on_order": 0.0})
+        stock = stock.model_copy(update={"ignore": (*stock.ignore, *named_for(stock, "on_order", headers))})
+    stock = with_columns(reader, stock, "stock", spare(headers, stock, others))
+    if not config.items.same_rows(config.sales):
+        offered = spare(spare(of_products, config.items, [*others, *headers]), stock)
+        stock = with_columns(reader, stock, "stock", offered, without=OF_THE_SHELF)
+    return stock
+
+
+def _read_terms(
+    reader: Reader, stock: Stock, inputs: Inputs, headers: Sequence[str], of_products: Sequence[str]
+) -> tuple[SideTable | None, SideTable | None]:
+    """Those in the stock table, and those in the items table."""
+    work, config = reader.work, reader.config
+    columns = [Column(name, term, "number") for term, name in stock.columns.items()]
+    columns += [Column(stock.counted_on, "counted_on", "date")] if isinstance(stock.counted_on, str) else []
+    columns += [Column(stock.expires, "expires", "date", optional=True)] if stock.expires else []
+    columns += [Column(stock.orderable, "orderable", "flag")] if isinstance(stock.orderable, str) else []
+    columns += [Column(stock.description, "description", "text")] if stock.description else []
+    # A name that is nearly a column's is a slip, for the reader to point out. Any other is the one supplier's.
+    if stock.supplier and get_close_matches(bare(stock.supplier), map(bare, (*headers, *of_products)), cutoff=0.8):
+        columns.append(Column(stock.supplier, "supplier", "text"))
+    elif config.suppliers and config.suppliers.given and not stock.supplier:
+        raise InputError("stock: [suppliers] needs each item's supplier. Name that column in stock.supplier.")
+    only_there = set(map(bare, of_products)) - set(map(bare, headers))
+    theirs = [column for column in columns if bare(column.name) in only_there and column.alias not in OF_THE_SHELF]
+    ours = [column for column in columns if column not in theirs]
+    if ours and not stock.given:
+        raise InputError(f"stock.{ours[0].alias}: the items have no column {ours[0].name!r}. Give stock.source.")
+    own = read_side_table(work, reader, stock, inputs.keys, ours, "raw_stock", "stock") if stock.given else None
+    if own and stock.columns.keys() & {"on_hand", "on_order"}:
+        _require_every_key(config, own)
+    if not theirs:
+        return own, None
+    return own, read_side_table(work, reader, config.items, inputs.keys, theirs, "raw_product_terms", "items")
+
+
+def _read_open_orders(reader: Reader, inputs: Inputs) -> SideTable | None:
+    if not reader.config.open_orders:
+        return None
+    given = take_columns(reader, reader.config.open_orders, "open_orders")
+    columns = [Column(given.quantity, "quantity", "number"), Column(given.due, "due", "date")]
+    side = read_side_table(reader.work, reader, given, inputs.keys, columns, "raw_open_orders", "open_orders")
+    _require_every_key(reader.config, side)
+    return side
+
+
+def _problems(work: Workspace, config: Config, stock: Stock) -> list[str]:
+    converted = {term: f"{term}, in periods," for term in stock.times if stock.days_in(term)}
+    problems = term_faults(work, "stock_rows", "stock", converted | stock.columns, stock.allowed)
     problems += faults(work, "stock_faults", "stock", _FAULTS, budget=stock.budget)
+    sections = {"stock": stock, "open_orders": config.open_orders, "simulation": config.simulation}
+    problems += [
+        f"{name}: {term} is measured in packs, but there is no stock.pack_size. Give it."
+        for name, section in sections.items()
+        if section and stock.pack_size is None
+        for term in filter(section.in_packs, section.quantities)
+    ]
     if config.open_orders:
         quantity = {"quantity": config.open_orders.quantity}
         problems += term_faults(work, "open_orders", "open_orders", quantity, {"quantity": AMOUNT})
         empty = "open_orders: the quantity is empty for {}. Fill it in, or remove the row."
         problems += errors(work, "empty_open_orders", empty)
-    if problems:
-        raise InputError(*problems)
-    return [table for table in (side, coming) if table]
-
-
-def _stock_columns(reader: Reader, config: Config, stock: Stock) -> list[Column]:
-    headers = headers_of(reader, stock, "stock")
-    columns = [Column(name, term, "number") for term, name in stock.columns.items()]
-    columns += [Column(stock.counted_on, "counted_on", "date")] if isinstance(stock.counted_on, str) else []
-    columns += [Column(stock.orderable, "orderable", "flag")] if isinstance(stock.orderable, str) else []
-    if fold(description := stock.description or "description") in headers:
-        columns.append(Column(description, "description", "text"))
-    # A name that is nearly a column's is a slip, for the reader to point out. Any other is the one supplier's.
-    supplier = stock.supplier or "supplier"
-    if fold(supplier) in headers or (stock.supplier and get_close_matches(fold(supplier), headers, cutoff=0.8)):
-        columns.append(Column(supplier, "supplier", "text"))
-    elif config.suppliers and config.suppliers.given and not stock.supplier:
-        raise InputError("stock: [suppliers] needs each item's supplier. Name that column in stock.supplier.")
-    return columns
-
-
-def _read_stock_table(
-    work: Workspace, reader: Reader, stock: Stock, inputs: Inputs, columns: Sequence[Column]
-) -> SideTable:
-    side = read_side_table(work, reader, stock, inputs.keys, columns, "raw_stock", "stock")
-    if stock.columns.keys() & {"on_hand", "on_order"}:
-        _require_every_key(reader.config, side)
-    return side
-
-
-def _read_open_orders(work: Workspace, reader: Reader, inputs: Inputs) -> SideTable | None:
-    if not (given := reader.config.open_orders):
-        return None
-    columns = [Column(given.quantity, "quantity", "number"), Column(given.due, "due", "date")]
-    side = read_side_table(work, reader, given, inputs.keys, columns, "raw_open_orders", "open_orders")
-    _require_every_key(reader.config, side)
-    return side
-
-
-def _read_descriptions(
-    work: Workspace, reader: Reader, stock: Stock, inputs: Inputs, columns: Sequence[Column]
-) -> SideTable | None:
-    """From the items table, if the stock has none."""
-    items, name = reader.config.items, stock.description or "description"
-    if any(column.alias == "description" for column in columns):
-        return None
-    if inputs.items and fold(name) in headers_of(reader, items, "items"):
-        wanted = [Column(name, "description", "text")]
-        return read_side_table(work, reader, items, inputs.keys, wanted, "raw_descriptions", "items")
-    if stock.description:
-        raise InputError(f"stock.description: neither the stock nor the items have a column {name!r}. Correct it.")
-    return None
+    return problems
 
 
 def _require_every_key(config: Config, side: SideTable) -> None:

@@ -1,46 +1,57 @@
 """Reads and checks the suppliers' terms."""
 
+from collections.abc import Callable
+
 import pyarrow as pa
 
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import bare
 from csrl_duck.config.stock import Suppliers, weekday_bits
-from csrl_duck.engine.workspace import Workspace
+from csrl_duck.frequency import Frequency
 from csrl_duck.pipeline.findings import errors
-from csrl_duck.pipeline.terms import headers_of, term_faults
+from csrl_duck.pipeline.staging.columns import headers_of, spare, with_columns
+from csrl_duck.pipeline.terms import periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
 _DAYS = ("order_days", "delivery_days")
 
 
-def read_suppliers(work: Workspace, reader: Reader, given: Suppliers | None, in_stock: str | None) -> list[str]:
-    """Leaves `suppliers`, and returns what is wrong with them. `in_stock` is the stock's column of suppliers."""
-    settings, fields, texts = given or Suppliers(), {}, set()
+def read_suppliers(
+    reader: Reader, settings: Suppliers, in_stock: str | None, frequency: Callable[[], Frequency]
+) -> tuple[Suppliers, list[str]]:
+    """Leaves `suppliers`. Returns the section with its columns, and what is wrong. `in_stock` is the stock's column."""
+    work, stated, fields, texts, problems = reader.work, settings, {}, set(), []
     if settings.given:
-        columns = _columns(settings, headers_of(reader, settings, "suppliers"), in_stock)
-        fields = {field.column: field for field in reader.read(settings, columns, "raw_suppliers", "suppliers")}
+        headers = headers_of(reader, settings, "suppliers")
+        key = settings.supplier or (in_stock if in_stock and bare(in_stock) in map(bare, headers) else "supplier")
+        settings = settings.model_copy(update={"supplier": key})
+        settings = with_columns(reader, settings, "suppliers", spare(headers, settings))
+        read = reader.read(settings, [Column(key, "supplier", "key"), *_terms(settings)], "raw_suppliers", "suppliers")
+        fields = {field.column: field for field in read}
     for term in _DAYS:
         found = work.db.table("raw_suppliers").select(f"{term}::varchar").fetchall() if term in fields else []
-        texts |= {text for (text,) in [*found, (getattr(settings, term),)] if text}
+        cells = {text for (text,) in found if text}
+        if cells and not getattr(stated, term) and all(text.strip().removesuffix(".0").isdigit() for text in cells):
+            name = getattr(settings, term)
+            problems.append(
+                f"suppliers: {name!r} holds plain numbers. If they are weekdays, with Monday as 1, write "
+                f'{term} = "{name}"; if they are the days until delivery, write lead_time = "{name}".'
+            )
+        texts |= cells | {getattr(settings, term) or ""}
     bits = {"written": pa.array(list(texts), pa.string()), "bits": pa.array(map(weekday_bits, texts), pa.int32())}
     work.load("weekday_lists", pa.table(bits))
-    work.create("orders/suppliers", settings=settings, fields=fields)
+    converted = periods_per_unit(settings, frequency)
+    work.create("orders/suppliers", settings=settings, fields=fields, periods_per_unit=converted)
 
-    numbers = {term: fields[term].name for term in settings.allowed if term in fields}
     days = "suppliers: these are not weekdays: {}. Write days such as 'Mon, Thu' or 'Mon-Fri', or leave the cell empty."
-    return [
-        *term_faults(work, "suppliers", "suppliers", numbers, settings.allowed),
+    return settings, problems or [
+        *term_faults(work, "suppliers", "suppliers", settings.columns, settings.allowed),
         *errors(work, "repeated_suppliers", "suppliers: there are several rows for {}. Keep one for each."),
         *errors(work, "unreadable_weekdays", days),
     ]
 
 
-def _columns(settings: Suppliers, headers: list[str], in_stock: str | None) -> list[Column]:
-    key = settings.supplier or (in_stock if in_stock and fold(in_stock) in headers else "supplier")
-    columns = [Column(key, "supplier", "key")]
-    for term in (*settings.allowed, *_DAYS):
-        name = getattr(settings, term)
-        if name is None:
-            name = next((header for header in headers if header.replace(" ", "_") == term), None)
-        if isinstance(name, str) and not (term in _DAYS and weekday_bits(name)):
-            columns.append(Column(name, term, "text" if term in _DAYS else "number"))
-    return columns
+def _terms(settings: Suppliers) -> list[Column]:
+    days = {term: name for term in _DAYS if (name := getattr(settings, term)) and not weekday_bits(name)}
+    return [
+        Column(name, term, "text" if term in days else "number") for term, name in (settings.columns | days).items()
+    ]

@@ -1,22 +1,18 @@
-"""What the tables of ordering terms share: optional columns, and limits on their numbers."""
+"""What the tables of ordering terms share: their units, and the limits on their numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from csrl_duck.config.data import Table, fold
 from csrl_duck.config.stock import Allowed
+from csrl_duck.config.units import Measured
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.errors import InputError
+from csrl_duck.frequency import Frequency
 from csrl_duck.pipeline.findings import look
-from csrl_duck.sources import Reader
 
 
-def headers_of(reader: Reader, table: Table, section: str) -> list[str]:
-    """The table's column names as they are compared; none if the section has no table."""
-    try:
-        return [fold(header) for header in reader.columns(table)] if table.given else []
-    except InputError as error:
-        raise InputError(*(f"[{section}] {problem}" for problem in error.problems)) from None
+def periods_per_unit(settings: Measured, frequency: Callable[[], Frequency]) -> dict[str, float]:
+    """For each time that is not given in periods, the periods in one of its units."""
+    return {term: days / frequency().mean_days for term in settings.times if (days := settings.days_in(term))}
 
 
 def faults(work: Workspace, check: str, section: str, messages: Mapping[str, str], /, **context: Any) -> list[str]:

@@ -65,8 +65,8 @@ class Reader:
         return [Field(cast.column.name, cast.column.alias, cast.type) for cast in casts]
 
     def _required(self, source: Source, columns: Sequence[Column], section: str) -> set[str]:
-        """Every row needs its keys and date, but an item may lack a launch date or a cost group."""
-        optional = (self.config.items.launch, *self.config.costs.by) if section == "items" else ()
+        """Every row needs its keys and date, but an item may lack a cost group."""
+        optional = self.config.costs.by if section == "items" else ()
         roles = ("key", "date") if source.layout != "wide" else ("key",)
         return {
             column.alias

@@ -82,6 +82,6 @@ left join (from history where sold <= ceiling) as around
     on unexplained.item = around.item and abs(around.t - unexplained.t) <= {{ frequency.medium }}
     and (around.t - unexplained.t) % {{ 7 if frequency.daily else 1 }} = 0
 {% if verdicts %}
-where not exists (from item_verdicts as given where (given.item, given.t) = (unexplained.item, unexplained.t))
+where not exists (from item_verdicts as given where (given.item, given.t) = (unexplained.item, unexplained.t) and verdict <> 'open')
 {% endif %}
 group by unexplained.item, unexplained.t, excess, unexplained.usual

@@ -1,4 +1,4 @@
--- One row per item and period of history that the user has marked as real, or as one to ignore.
+-- One row per item and period of history that the user has marked as real, as open, or as one to ignore.
 {% import "staging/macros.sql" as macros %}
 with ranges as (
     select

@@ -1,18 +1,29 @@
--- One row per item and doubt about its stock.
-with doubts as (
+-- One row per item, or open order, and doubt about it.
+with shelves as (
+    select item, count(*) as rows, bool_or(on_hand > 0 and (life_left <= 0 or expires <= counts.counted_on)) as expired
+    from stock_rows
+    left join stock_counts as counts using (item)
+    group by item
+),
+
+doubts as (
     select
         item,
         unnest([
             if(on_hand is null, 'missing', null),
             if(on_hand < 0 and not {{ backorders }}, 'negative', null),
-            if(first_due <= counts.counted_on, 'overdue', null),
-            if(counts.counted_on < (select last_day from order_periods where t = 0), 'counted_earlier', null)
+            if(rows > 1, 'added_up', null),
+            if(expired, 'expired', null),
+            if(item in (select item from awaited_orders where fate = 'overdue'), 'overdue', null),
+            if(counts.first_t <= 0, 'counted_earlier', null)
         ]) as kind
     from items
     left join stock using (item)
+    left join shelves using (item)
     left join stock_counts as counts using (item)
-    left join (select item, min(due) as first_due from open_orders where quantity > 0 group by item) using (item)
     where state <> 'unlisted'
 )
 
 select kind, label as example, 1 as count from doubts inner join item_keys using (item) where kind is not null
+union all
+select 'given_up', label, 1 from awaited_orders where fate = 'given up'

@@ -1,16 +1,26 @@
--- One row per item and way in which its terms cannot be used together.
-with faults as (
-    select
-        label,
-        unnest([
-            if(count(*) over (partition by item) > 1, 'rows', null),
-            if(life_left > shelf_life, 'life', null),
-            if(
-                ({{ budget is not none }} or minimum_value > 0) and unit_cost is null
-                and on_hand is not null and orderable and has_costs, 'unvalued', null
-            )
-        ]) as kind
-    from stock
+-- One row per item and way in which its rows and terms cannot be used together.
+{% import "staging/macros.sql" as macros %}
+with several as (
+    from stock_rows qualify count(*) over (partition by item) > 1
+),
+
+disagreements as (
+    select label, term
+    from (
+        select label, {{ macros.squeezed("supplier") }} as supplier,
+            columns('^(counted_on|lead_time|review|pack_size|minimum|shelf_life|orderable)$')::varchar
+        from several
+    ) unpivot (written for term in (columns(* exclude (label))))
+    group by label, term
+    having min(written) <> max(written)
 )
 
-select distinct kind, label as example, 1 as count from faults where kind is not null
+select 'rows' as kind, format('{} for {}', term, label) as example, 1 as count from disagreements
+union
+select 'on_order', label, 1 from several group by label having count(on_order) = count(*) and min(on_order) = max(on_order) and min(on_order) > 0
+union
+select 'life', label, 1 from stock_rows where life_left > shelf_life
+union
+select 'unvalued', label, 1
+from stock
+where ({{ budget is not none }} or minimum_value > 0) and unit_cost is null and on_hand is not null and orderable and has_costs

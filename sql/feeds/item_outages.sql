@@ -1,4 +1,6 @@
 -- One row per item and stretch of slots in which its demand is unknown, unless the user says that any of it is real.
+-- A lasting silence is taken as real, unless the user says that the store is open.
+{% import "feeds/_verdicts.sql" as said with context %}
 with members as (
     select kind, name, item from item_feeds
     union all
@@ -11,10 +13,5 @@ inner join members using (kind, name)
 inner join slots on since = slot
 inner join raw_item_facts as facts using (item)
 where (facts.last_date <= slots.date + {{ frequency.days }}) is not true
-{% if verdicts %}
-and not exists (
-    from item_verdicts as given
-    inner join slots as marked using (t)
-    where given.item = members.item and verdict = 'real' and marked.slot between since and until
-)
-{% endif %}
+    and not {{ said.any_of("members.item", ["real"]) }}
+    and (not lasting or {{ said.any_of("members.item", ["open"]) }})

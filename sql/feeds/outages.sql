@@ -1,4 +1,5 @@
 -- One row per feed and stretch of slots whose sales are incomplete: a silence that is no chance, closure or season, or a thin last slot.
+-- A store's silence that outlasts any outage and has not ended is `lasting`: it has closed, unless the user says otherwise.
 {% set grain = timeline.grain.frequency %}
 with unexplained as (
     select
@@ -19,11 +20,13 @@ with unexplained as (
 ),
 
 silent as materialized (
-    select kind, name, since, until, open_slots, if(zeros, 'zeros', 'no rows') as sign
+    select kind, name, since, until, open_slots, if(zeros, 'zeros', 'no rows') as sign,
+        kind = 'group' and length > {{ grain.outage }} and until = 0 as lasting
     from unexplained
     qualify case
         when kind = 'all' and not zeros then true
-        when length > {{ grain.outage }} then false
+        -- A store that is back after weeks with no rows goes on from where it was. A longer gap is a time of year.
+        when length > {{ grain.outage }} then kind = 'group' and (until = 0 or since > {{ -2 * grain.long }} and length <= {{ grain.long }} and {{ grain.days <= 7 }})
         when kind = 'all' then until = 0 and rows > 1
         when kind = 'group' then true
         -- An item that falls silent on its own has more likely been dropped, so it gets less time.
@@ -57,7 +60,7 @@ falls as (
 
 select * from silent
 union all
-select 'all', 'all items', 0, 0, 1, 'a fraction'
+select 'all', 'all items', 0, 0, 1, 'a fraction', false
 from falls
-where change is not null and not exists (from silent where until = 0) and (select count(*) from sold_items) > 2
+where change is not null and not exists (from silent where until = 0 and not lasting) and (select count(*) from sold_items) > 2
 having max(change) < ln(0.88) and bool_or(seen >= 5 and change < -6 * usual and change < worst)

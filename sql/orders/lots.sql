@@ -1,12 +1,11 @@
--- One row per item and lot: the stock on hand, and each open order. Periods count from 0, just after the item's start.
+-- One row per item and lot: each batch on hand, and each open order. Periods count from 0, just after the item's start.
 -- An order that is overdue, or has no date, is `undated`.
 {% from "orders/_constants.sql" import never %}
 with coming as (
-    select item, quantity, start, coalesce(due, counted_on) as day, day <= counted_on as undated
-    from open_orders
+    select item, quantity, start, coalesce(due, counted_on) as day, fate <> 'coming' as undated
+    from awaited_orders
     inner join stock_counts using (item)
-    -- What was due between an earlier count and the origin is in the stock by now.
-    where quantity > 0 and (undated or day > (select last_day from order_periods where t = 0))
+    where fate in ('coming', 'overdue', 'undated')
 ),
 
 timed as (
@@ -19,12 +18,14 @@ select
     item,
     0 as policy,
     0 as arrives,
-    coalesce(life_left - 1, {{ never }})::integer as expires,
+    -- Units owed are served first, before any delivery can expire.
+    if(units < 0, 0, last_t - start - 1)::integer as expires,
     units,
     false as undated,
     true as on_hand
-from stock_counts
-inner join stock using (item)
+from batches
+inner join stock_counts using (item)
+where units <> 0 or last_t = {{ never }}
 union all
 select item, 0, arrives, coalesce(arrives + shelf_life - 1, {{ never }})::integer, quantity, undated, false
 from timed

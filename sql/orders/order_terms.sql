@@ -2,10 +2,14 @@
 -- Periods count from 0, just after the item's start.
 {% import "macros/sums.sql" as sums %}
 {% from "orders/_constants.sql" import never %}
+{% import "orders/_units.sql" as units %}
 {% set season = [frequency.short, panel.horizon] | min %}
 {% set furthest = years_ahead * frequency.year %}
 with paces as (
-    select item, greatest(sum(if(periods = {{ panel.horizon }}, expected, -expected)), 0) / {{ season }} as later_demand
+    select
+        item,
+        greatest(sum(if(periods = {{ panel.horizon }}, expected, -expected)), 0) / {{ season }} as later_demand,
+        max(expected) / {{ panel.horizon }} as mean_demand
     from sums
     where periods in ({{ panel.horizon }}, {{ panel.horizon - season }})
     group by item
@@ -23,7 +27,7 @@ terms as (
         next_arrival - arrival as review,
         coalesce(shelf_life, {{ never }})::integer as life,
         coalesce(last_t - start - 1, {{ never }})::integer as "end",
-        pack_size,
+        {{ units.order_step("mean_demand * (next_arrival - arrival)") }} as pack_size,
         minimum,
         later_demand,
         over_cost,
@@ -34,7 +38,7 @@ terms as (
         {{ "over_cost" | sql if panel.carries_over else 0.0 }} as holding_cost,
         {{ "unit_cost" | sql if panel.carries_over else "over_cost" | sql }} as waste_cost,
         coalesce(unit_cost, 0) as unit_cost,
-        orderable and over_cost is not null as orders,
+        orderable and over_cost is not null and item not in (select item from silent_items) as orders,
         minimum_value,
         order_cost,
         if(minimum_value + order_cost > 0, min(item) over (partition by supplier), item) as basket

@@ -20,9 +20,9 @@ coming as (
     select
         item,
         {{ sums.exact("quantity") }} as on_order,
-        {{ sums.exact("if(due <= stock_counts.counted_on, quantity, 0)") }} as overdue
-    from open_orders
-    left join stock_counts using (item)
+        {{ sums.exact("if(fate = 'overdue', quantity, 0)") }} as overdue
+    from awaited_orders
+    where fate <> 'given up'
     group by item
 ),
 
@@ -36,11 +36,12 @@ select
         when state = 'unlisted' then 'no_forecast'
         when on_hand is null then 'no_stock'
         when not orderable then 'not_orderable'
+        when silent_items.item is not null then 'held'
         when over_cost is null then 'no_cost'
         when choices.order_quantity is null then 'no_forecast'
         else 'ok'
     end as status,
-    if(status = 'not_orderable', 0, choices.order_quantity) as order_quantity,
+    if(status in ('not_orderable', 'held'), 0, choices.order_quantity) as order_quantity,
     ordering.date as order_date,
     arriving.date as arrival_date,
     on_hand,
@@ -48,7 +49,7 @@ select
     if(stock.item is null, null, coalesce(coming.overdue, 0)) as overdue,
     coalesce(arrival - start - 1, lead_time) as lead_time,
     coalesce(next_arrival - arrival, review) as review,
-    pack_size,
+    if(whole and stock.item is not null, coalesce(pack_size, 1), pack_size) as pack_size,
     minimum,
     lead_time_demand,
     review_demand,
@@ -59,6 +60,7 @@ select
 from items
 left join stock using (item)
 left join schedule using (item)
+left join silent_items using (item)
 left join order_choices as choices using (item)
 left join demands using (item)
 left join coming using (item)

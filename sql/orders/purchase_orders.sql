@@ -4,8 +4,8 @@ select
     supplier,
     description as item_description,
     orders.order_quantity,
-    packs,
-    stock.pack_size,
+    if(orders.pack_size is null, null, packs) as packs,
+    orders.pack_size,
     unit_cost,
     round(orders.order_quantity * unit_cost, 9) as value,
     order_date,
@@ -13,4 +13,4 @@ select
 from orders
 inner join order_choices using (item)
 inner join stock using (item)
-where packs > 0
+where order_choices.packs > 0

@@ -10,10 +10,12 @@ with periods as materialized (
         closed or step < first_t or (step > last_t) is true as idle,
 {% if adjusting %}
         coalesce(parts::double[], []) as parts,
+        {{ "coalesce(ln(list_avg(lifts)), 0)" | sql if unplanned else 0 }} as log_lift,
         coalesce(holiday_name, feast_name) as named,
         feast_name,
 {% else %}
         []::double[] as parts,
+        0 as log_lift,
         null::varchar as named,
         null::varchar as feast_name,
 {% endif %}
@@ -23,11 +25,14 @@ with periods as materialized (
 {% if adjusting %}
     left join (select item, t as step, parts from period_effects where t > 0) using (item, step)
     inner join (select country, t as step, holiday_name, feast_name from calendar_terms) using (country, step)
+    {% if unplanned %}
+    left join (select item, t as step, lifts from plan_lifts) using (item, step)
+    {% endif %}
 {% endif %}
 ),
 
 effects as (
-    select *, coalesce(list_sum(parts), 0) as log_effect, exp(log_effect) as effect from periods
+    select *, coalesce(list_sum(parts), 0) + log_lift as log_effect, exp(log_effect) as effect from periods
 ),
 
 -- The level and the trend are a straight line through what the models forecast, with the effects taken out.
@@ -81,6 +86,7 @@ listed as (
 {% for known in panel.known %}
         {'driver': {{ (known.name ~ (" (plan)" if known.name in ("level", "trend", "weekday", "season", "overrides", "remainder") else "")) | text }}, 'units': unit * parts[{{ 7 + loop.index }}]},
 {% endfor %}
+        {'driver': 'usual promotions', 'units': unit * log_lift},
         {'driver': 'overrides', 'units': expected - model_expected}
     ], lambda part: part.driver is not null and (
         part.driver = 'level' or abs(part.units) > if(part.driver = 'overrides', 0, 0.002 * model_expected)

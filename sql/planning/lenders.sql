@@ -1,7 +1,10 @@
 -- One row per item whose `like` names another: its whole key, or one part of it with the others as they are.
 {% import "staging/macros.sql" as macros %}
 with wanted as materialized (
-    from raw_item_facts where nullif(trim(alike), '') is not null
+    select *, {% for key in keys %}{{ macros.respelt("given.alike", key) }} as alike_{{ loop.index }}, {% endfor %}
+
+    from raw_item_facts as given
+    where nullif(trim(alike), '') is not null
 ),
 
 found as (
@@ -10,7 +13,7 @@ found as (
     union
     select wanted.item, other.item, wanted.like_factor
     from wanted
-    inner join item_keys as other on {{ macros.typed_as("alike", key, "other." ~ key.column) }}
+    inner join item_keys as other on {{ macros.typed_as("alike_" ~ loop.index, key, "other." ~ key.column) }}
     {% for same in keys if same != key %} and wanted.{{ same }} = other.{{ same }}{% endfor %}
 
 {% endfor %}

@@ -9,7 +9,7 @@ with written as (
 {% endfor %}
         nullif(trim({{ "reason" | sql if "reason" in given else none }}), '') as reason,
 {% for field in chosen %}
-        nullif(trim({{ field }}), '') as {{ field }},
+        nullif(trim({{ macros.respelt("raw_overrides." ~ field.column, field) }}), '') as {{ field }},
 {% endfor %}
     from raw_overrides
 )

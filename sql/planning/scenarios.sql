@@ -12,7 +12,7 @@ with seen as (
 -- Where no model forecasts the item, or it is not on sale, nothing changes.
 modelled as (
     select item, t, if(t < first_t, null, {{ distribution.shortened("tried.quantiles") }}) as quantiles
-    from {{ "model_distributions" | sql if learning else "(select item, t, quantiles from distributions limit 0)" | sql }} as tried
+    from {% if learning %}{% include "planning/_modelled.sql" %}{% else %}(select item, t, quantiles from distributions limit 0){% endif %} as tried
     inner join scenario_items using (item)
 ),
 

@@ -9,6 +9,7 @@ reasons as (
         item,
         unnest([
             {'reason': 'no_stock', 'stake': if(order_status = 'no_stock', expected * under_cost, null)},
+            {'reason': 'held', 'stake': if(order_status = 'held', expected * under_cost, null)},
             {'reason': 'no_cost', 'stake': if(status = 'no_cost', expected * usual_cost, null)},
             {'reason': 'failed', 'stake': if(status = 'failed', expected_cost, null)},
             {'reason': 'new', 'stake': if(status = 'new', expected_cost, null)},
@@ -32,4 +33,4 @@ reasons as (
 select item, reason, stake
 from reasons
 where stake >= 0.005
-qualify row_number() over (partition by item order by reason = 'lost', stake desc, reason) = 1
+qualify row_number() over (partition by item order by reason <> 'held', reason = 'lost', stake desc, reason) = 1

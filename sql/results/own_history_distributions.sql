@@ -6,5 +6,6 @@ inner join calendar on t > 0 and not closed
 where origin = 0 and source = 'recent_quantile'
 {% if learning %}
 union all
-select item, t, quantiles from model_distributions
+select item, t, quantiles from {% include "planning/_modelled.sql" %}
+
 {% endif %}

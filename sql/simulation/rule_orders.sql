@@ -2,6 +2,7 @@
 -- A supplier's order below the minimum is scaled up if an item would run out, and otherwise waits.
 -- A budget goes first to the items with the least cover.
 {% import "macros/sums.sql" as sums %}
+{% import "orders/_units.sql" as units %}
 {% set by_supplier %}
     (partition by policy, supplier order by item rows between unbounded preceding and unbounded following)
 {% endset %}
@@ -25,15 +26,15 @@ wanted as (
         item,
         supplier,
         minimum_value,
-        pack_size,
-        pack_size * coalesce(unit_cost, 0) as pack_value,
-        greatest(ceil(minimum / pack_size - 1e-7), 1) as fewest,
+        {{ units.order_step("recent * protected") }} as step,
+        step * coalesce(unit_cost, 0) as pack_value,
+        greatest(ceil(minimum / step - 1e-7), 1) as fewest,
         position - greatest(expiring - recent * lead, 0) as usable,
         usable / nullif(recent * protected, 0) as covered,
         coalesce(
             recent * coalesce(factor * protected, cover) - usable, if(position <= "min", "max" - position, 0)
         ) as lacking,
-        if(lacking > 1e-7, greatest(ceil(lacking / pack_size - 1e-7), fewest), 0) as packs
+        if(lacking > 1e-7, greatest(ceil(lacking / step - 1e-7), fewest), 0) as packs
     from positions
     inner join (from replayed_policies where not ours) using (policy)
     inner join (from replayed_demand where period = {{ period }}) using (item)
@@ -74,7 +75,7 @@ afforded as (
     from filled
 )
 
-select policy, item, round(final_packs * pack_size, 9) as order_quantity
+select policy, item, round(final_packs * step, 9) as order_quantity
 from afforded
 {% if supplier_terms and budgeted %}
 qualify sum(final_packs * pack_value) over {{ by_supplier }} >= minimum_value - 1e-7

@@ -4,10 +4,9 @@
     coalesce(
         {%- if c.plan %}{{ plan }}.{{ c.field }}, {% endif %}
         {%- if c.in_sales %}sold.{{ c.field }}, {% endif %}
-        {%- if c.unplanned_is_zero and c.in_sales -%}
-            if(slot > 0 or slot >= (select min(slot) from main.{{ plan }}), 0, null)
-        {%- elif c.unplanned_is_zero -%}
-            0
+        {%- if c.unplanned_is_zero -%}
+            if(slot <= greatest({{ c.gaps_speak_until }}, {{ settled }}, 0)
+                {%- if c.in_sales %} and (slot > 0 or slot >= (select min(slot) from main.{{ plan }})){% endif %}, 0, null)
         {%- elif not c.carried -%}
             if(sold.item is null and not unloaded, 0, null)
         {%- else -%}

@@ -10,7 +10,6 @@ counted as (
         sum(returns)::bigint as returns,
         sum(gaps)::bigint as gaps,
         sum(if(t <= 0, carried, 0))::bigint as carried,
-        sum(if(t > 0, carried, 0))::bigint as unplanned,
         least(sum(blinded), 1)::bigint as blinded,
         count(sold) as periods,
         count(*) filter (t <= 0 and not closed and not known) as unknown,

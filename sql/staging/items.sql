@@ -22,7 +22,8 @@ select
     coalesce(counts.periods, 0)::integer as periods,
     coalesce(counts.sales / nullif(counts.periods, 0), 0) as selling,
     coalesce(counts.whole, bool_and(counts.whole) over (), true) as whole,
-    if(costs.status in ('own', 'default'), costs.over_cost, null) as over_cost,
+    -- Holding may be stated for a year, say, and is charged for each period.
+    case costs.status when 'own' then costs.over_cost / {{ holding_periods }} when 'default' then costs.over_cost end as over_cost,
     if(costs.status in ('own', 'default'), costs.under_cost, null) as under_cost,
     facts.own_cluster,
     countries.country,

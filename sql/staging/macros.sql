@@ -21,12 +21,33 @@
     {%- endif %}
 {%- endmacro %}
 
+{# Text as a page shows it, and as people type it: each run of spaces, of any kind, is one. #}
+{% macro spaced(text) -%}
+    trim(regexp_replace({{ text | sql }}, '[\s\pZ]+', ' ', 'g'))
+{%- endmacro %}
+
+{% macro squeezed(text) %}lower({{ spaced(text) }}){% endmacro %}
+
 {# Whether a cell that a person typed names a key or attribute. A number may be written as 7, 7.0 or 007. #}
 {% macro typed_as(written, field, value) -%}
     {% if field.type in ("VARCHAR", "UUID", "DATE", "BOOLEAN") -%}
         lower(trim({{ written | sql }})) = lower(trim({{ value | sql }}::varchar))
     {%- else -%}
         try_cast({{ written | sql }} as decimal(38, 9)) = try_cast({{ value | sql }} as decimal(38, 9))
+    {%- endif %}
+{%- endmacro %}
+
+{# A typed cell as the items spell it, if just one value of that key or attribute is the same but for runs of spaces. #}
+{% macro respelt(written, field) -%}
+    {% if field.type == "VARCHAR" -%}
+    coalesce((
+        select min(spelling)
+        from (select distinct {{ field }} as spelling from raw_item_facts)
+        where {{ squeezed("spelling") }} = {{ squeezed(written) }}
+        having count(distinct lower(trim(spelling))) = 1
+    ), {{ written | sql }})
+    {%- else -%}
+    {{ written | sql }}
     {%- endif %}
 {%- endmacro %}
 

@@ -2,6 +2,22 @@
 {% import "staging/macros.sql" as macros %}
 {% macro count(condition) %}({{ ("count_if" if timeline.summed else "") | sql }}(({{ condition | sql }}) is true))::usmallint{% endmacro %}
 {% macro total(value, rule="sum") %}{{ macros.combine(rule, value) if timeline.summed else value }}{% endmacro %}
+with completed as not materialized (
+{% if planned %}
+    select carried_slots.* replace (
+    {% for c in covariates if c.known %}
+        {% set name = c.column | sql %}
+        coalesce(regular.{{ name }}, carried_slots.{{ name }}) as {{ name }}{% if not loop.last %},{% endif %}
+
+    {% endfor %}
+    )
+    from carried_slots
+    left join regular_plans as regular using (item, slot)
+{% else %}
+    from carried_slots
+{% endif %}
+)
+
 select
     item,
     t,
@@ -19,7 +35,7 @@ select
     if({{ c.carried }} or count_if(unloaded) <= count(*) / 10, {{ total(c.field, c.rule) }}, null) as {{ c.field }},
     {% endfor %}
     bool_or(capped and not closed) as capped
-from carried_slots
+from completed
 group by item, t
 {% else %}
     0::usmallint as unknown_slots,
@@ -29,5 +45,5 @@ group by item, t
     {{ c.field }},
     {% endfor %}
     capped
-from carried_slots
+from completed
 {% endif %}

@@ -1,6 +1,6 @@
 -- One row: the signs of what kind of table a plan is. It may have a row for every date, or list only the changes
-{% import "staging/macros.sql" as macros %}
 -- from the start of the sales on, or list only the dates on which something is on.
+{% import "staging/macros.sql" as macros %}
 {% set side = c.plan %}
 with entries as (
     select
@@ -60,5 +60,6 @@ select
     (select filled and (from_the_start or longest > {{ timeline.last_slot }} + 7) from coverage) is true as dense,
     count(*) filter (repeated) > count(*) / 4 as repeats,
     count(*) filter (slot <= 0) > 0 as behind,
-    count(*) filter (slot between 1 and {{ timeline.last_slot }}) > 0 as ahead
+    count(*) filter (slot between 1 and {{ timeline.last_slot }}) > 0 as ahead,
+    (select coalesce(max({{ macros.slot(timeline) }}), 0) from {{ side.table | identifier }}) as last_slot
 from neighbours

@@ -22,7 +22,11 @@ select
     {% endfor %}
     {% if side %}
     count(facts.rowid) > 0 as described,
+    {% if inputs.stocked_launches %}
+    item_keys.item in (select item from item_keys semi join stocked_launches using ({{ inputs.keys }})) as listed,
+    {% else %}
     described and {{ side.keys == inputs.keys }} as listed,
+    {% endif %}
     {% else %}
     false as described,
     false as listed,

@@ -1,12 +1,12 @@
 -- One row per row of a side table, with its keys typed and spelt as the sales have them.
 {% import "staging/macros.sql" as macros %}
--- An exact match comes first. Failing that, surrounding space is ignored; and so are leading zeros where one side is
+-- An exact match comes first. Failing that, runs of spaces are ignored; and so are leading zeros where one side is
 -- a number, and case where one is a UUID, provided that only one key fits.
 {% macro loose(text, ours, theirs) -%}
     {% if ours.type == theirs.type -%}
-        trim({{ text | sql }})
+        {{ macros.spaced(text) }}
     {%- else -%}
-        regexp_replace(lower(trim({{ text | sql }})), '^0*(\d+)(\.0+)?$', '\1')
+        regexp_replace({{ macros.squeezed(text) }}, '^0*(\d+)(\.0+)?$', '\1')
     {%- endif %}
 {%- endmacro %}
 with

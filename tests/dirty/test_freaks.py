@@ -40,6 +40,23 @@ def test_a_cancelled_order_is_as_if_neither_row_were_there(frequency, later):
     assert [kind for *_, kind in corrected(result)] == ["cancelled"]
 
 
+def test_two_returns_do_not_take_back_the_same_sale():
+    result = staged(daily("a", [0, 10, -8, -8, 0]) + daily("b", [10, 10, -8, -8, 1]))
+    assert (result.column("a"), result.column("b")) == ([0, 2, 0, 0, 0], [2, 2, 0, 0, 1])
+    assert result.found("more returns than sales") == (1, "a")
+
+
+def test_returns_agree_with_taking_them_back_one_by_one():
+    histories = np.random.default_rng(0).choice([-9, -4, -1, 1, 2, 5, 12], (30, 20)).tolist()
+    result = staged([each for number, units in enumerate(histories) for each in daily(f"i{number}", units)])
+    for number, units in enumerate(histories):
+        for t in np.flatnonzero(np.less(units, 0)):
+            if earlier := [n for n in range(t) if units[n] >= -units[t]]:
+                units[earlier[-1]] += units[t]
+            units[t] = 0
+        assert result.column(f"i{number}") == units
+
+
 def test_a_barcode_as_a_new_items_only_sale_is_judged_by_the_other_items():
     result = staged([*steady(3, 30), row("new", 29, BARCODE)])
     assert corrected(result) == [("new", day(29), "freak")]

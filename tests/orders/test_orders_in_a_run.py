@@ -44,12 +44,12 @@ def test_plans_must_reach_the_end_of_the_review_period(tmp_path):
 
 
 def test_check_names_every_fault_in_the_stock(tmp_path):
-    stock = [{"sku": "a", "held": 1, "lead": 1.5}, *[{"sku": "b", "held": 1, "lead": 1}] * 2]
+    stock = [{"sku": "a", "held": 1, "lead": 1.5}, *({"sku": "b", "held": 1, "lead": n} for n in (1, 2))]
     with pytest.raises(InputError) as refusal:
         check(project(tmp_path, {"sales": steady_sales(), "stock": stock}, stock=STOCK))
     lead, rows = refusal.value.problems
     assert "'lead' must be a whole number" in lead and lead.endswith("of a.")
-    assert "several rows for b." in rows
+    assert "disagree about lead_time for b." in rows
 
 
 def test_stock_for_a_product_is_not_counted_in_every_store(tmp_path):

@@ -1,5 +1,7 @@
 """The lists of steps, and what the engine promises about them."""
 
+import re
+
 import duckdb
 import pytest
 
@@ -18,6 +20,23 @@ def test_every_step_reads_only_what_an_earlier_one_wrote():
     for step in STEPS:
         assert set(reads(step)) <= written, step.template
         written.add(step.table)
+
+
+def test_only_the_models_read_what_was_cleaned_for_them():
+    """So no stock figure, amount of money or score can rest on a freak's replacement or on borrowed history."""
+    cleaned = re.compile(r"\b(?:from|join)\s+\(*(?:series|item_levels|examples|split_examples)\b")
+    readers = {file.relative_to(SQL).as_posix() for file in SQL.rglob("*.sql") if cleaned.search(file.read_text())}
+    of_models = ("features/", "seasons/", "selection/", "fit/", "members/", "blend/", "state/", "planning/scenario_")
+    assert {name for name in readers if not name.startswith(of_models)} == {
+        "compare/cell_costs.sql",  # It trains on the examples, and prices against item_sales.
+        "compare/shared_attributes.sql",
+        "compare/split_examples.sql",
+        "planning/group_correlations.sql",
+        "planning/lent_series.sql",
+        "results/correlations.sql",
+        "results/promotions.sql",
+        "staging/input_summary.sql",
+    }
 
 
 def test_every_step_begins_by_saying_what_its_rows_are():

@@ -8,6 +8,6 @@ def test_the_demo_backtests_orders_and_writes_a_report(tmp_path):
     done = CliRunner().invoke(app, ["demo", str(tmp_path), *quick], catch_exceptions=False)
     assert done.exit_code == 0
     assert "Items: 190. Origins: 1." in done.stdout
-    assert "see csrl.orders" in done.stdout
+    assert "see csrl.orders" in done.stdout and "warning" not in done.output
     assert f"Open {tmp_path / 'report.html'}" in done.stdout
     assert (tmp_path / "report.html").stat().st_size < 3_000_000

@@ -156,7 +156,7 @@ def test_a_price_that_shows_only_with_a_sale_does_not_betray_it(frequency, apart
 
 def test_the_plans_of_a_sparse_item_count_on_their_own_day():
     rows = [row("a", 0, 1, price=2.0), row("a", 4, 1, price=3.0), row("a", 6, None, price=1.0)]
-    assert staged(rows, sales={"known": "price"}).column("a", "price", future=True) == [None, 2, 2, 2, 2, 3, 1, 1]
+    assert staged(rows, sales={"known": "price"}).column("a", "price", future=True) == [None, 2, 2, 2, 2, 3, 1, 2]
 
 
 def test_a_past_price_is_averaged_over_order_lines_and_revenue_is_summed():

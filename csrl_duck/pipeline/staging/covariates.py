@@ -31,6 +31,13 @@ class Covariate:
     """In the sales, an empty cell means that nothing was on."""
     unplanned_is_zero: bool = False
     """In the plan, so does a date without a row."""
+    every_date: bool = False
+    """The plan has a row for about every date, and is not a list of changes or events."""
+    planned_until: int = 0
+    """The last slot for which any item has a value."""
+    gaps_speak_until: int = 0
+    """The last slot in which a date without a row in the plan has its meaning. Later plans are unknown."""
+    is_price: bool = False
     levels: tuple[str, ...] = ()
     other: bool = False
     """The column marks the values that are not among `levels`."""
@@ -63,6 +70,7 @@ def describe_covariates(
     problems: list[str] = []
     for name, covariate in found.items():
         try:
+            covariate = replace(covariate, is_price=name == fold(config.sales.price or ""))
             plan_settings = settings[covariate.plan] if covariate.plan else None
             columns += _described(work, covariate, rules.get(name), plan_settings, timeline)
         except InputError as error:
@@ -88,12 +96,14 @@ def _described(
     covariate = replace(covariate, rule=rule or default, slot_rule=rule or default, blank_is_zero=text)
     planned = False
     if covariate.known and covariate.in_sales:
-        [(marker, values_ahead, rows_ahead)] = work.rows("staging/sales_column", c=covariate, text=text)
-        covariate = replace(covariate, blank_is_zero=text or marker)
-        planned = rows_ahead if covariate.blank_is_zero else values_ahead
+        [(marker, last_value, last_row)] = work.rows("staging/sales_column", c=covariate, text=text)
+        covariate = replace(
+            covariate, blank_is_zero=text or marker, planned_until=last_row if text or marker else last_value
+        )
+        planned = covariate.planned_until > 0
     if plan:
-        zero, reaches = _read_plan(work, covariate, plan, text)
-        covariate = replace(covariate, unplanned_is_zero=zero, slot_rule=rule or ("max" if zero else default))
+        covariate, reaches = _read_plan(work, covariate, plan, text, timeline)
+        covariate = replace(covariate, slot_rule=rule or ("max" if covariate.unplanned_is_zero else default))
         planned = planned or reaches
     if covariate.known and timeline.horizon and not planned:
         needed = f"{timeline.slot_date(1)} to {timeline.slot_date(timeline.last_slot)}"
@@ -103,12 +113,14 @@ def _described(
     return _by_level(work, covariate) if text else [covariate]
 
 
-def _read_plan(work: Workspace, covariate: Covariate, plan: Plan, text: bool) -> tuple[bool, bool]:
-    """Whether a date without a row means zero, and whether the plan says anything about the future."""
+def _read_plan(
+    work: Workspace, covariate: Covariate, plan: Plan, text: bool, timeline: Timeline
+) -> tuple[Covariate, bool]:
+    """The covariate with what its gaps mean, and whether the plan says anything about the future."""
     assert covariate.plan and covariate.in_plan
     name, section = covariate.in_plan.name, covariate.plan.section
     [signs] = work.rows("staging/plan_column", c=covariate, text=text)
-    flag, fraction, from_the_start, dense, repeats, behind, ahead = signs
+    flag, fraction, from_the_start, dense, repeats, behind, ahead, last_slot = signs
     if not (behind or text or covariate.in_sales):
         action = "Its effect cannot be learnt. Add past dates, or also name it in sales.known."
         record(work, "warning", f"No history of {name}", 1, section, action)
@@ -132,7 +144,9 @@ def _read_plan(work: Workspace, covariate: Covariate, plan: Plan, text: bool) ->
         if problems := errors(work, "conflicting_plans", message, c=covariate):
             raise InputError(*problems)
     # A list of changes or events need have none ahead, but a table with a row for every date has run out.
-    return missing == "zero", ahead or not dense
+    until = last_slot if dense else max(last_slot, timeline.grain.frequency.medium)
+    meanings = {"unplanned_is_zero": missing == "zero", "every_date": dense, "gaps_speak_until": until}
+    return replace(covariate, planned_until=max(covariate.planned_until, until), **meanings), ahead or not dense
 
 
 def _by_level(work: Workspace, covariate: Covariate) -> list[Covariate]:

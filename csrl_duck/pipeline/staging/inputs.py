@@ -8,12 +8,13 @@ from datetime import date
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import Plan
+from csrl_duck.config.data import Items, Plan, Table, Verdicts
 from csrl_duck.config.source import Source
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
 from csrl_duck.pipeline.findings import errors
+from csrl_duck.pipeline.staging.columns import headers_of, note_unused, spare, take_columns, with_columns
 from csrl_duck.pipeline.staging.overrides import read_overrides
 from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
 from csrl_duck.sources import Column, Reader
@@ -41,6 +42,8 @@ class Inputs:
     verdicts: SideTable | None = None
     overrides: tuple[Field, ...] = ()
     """The keys and attributes by which the overrides choose items."""
+    stocked_launches: bool = False
+    """The table of that name lists the stores in which the stock puts each new product."""
     calendar: Grid | None = None
     plans: list[tuple[Plan, SideTable]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -64,7 +67,7 @@ def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table
             raise InputError(*error.problems, *_problems_beside(work, reader, config)) from None
         _read_side_tables(work, reader, config, inputs)
     work.create("staging/raw_sales", keys=inputs.keys)
-    work.create("staging/raw_item_facts", inputs=inputs, settings=config.items)
+    work.create("staging/raw_item_facts", inputs=inputs)
     work.create("staging/raw_item_costs", side=inputs.costs, costs=config.costs)
     return inputs
 
@@ -97,17 +100,24 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
     keys = inputs.keys
     if config.items.given:
         with _noting(inputs.problems):
+            # Where the sales serve as the items table, a column `end` is as likely to end a week.
+            items = (
+                config.items if config.items.same_rows(config.sales) else take_columns(reader, config.items, "items")
+            )
             inputs.items = read_side_table(
-                work, reader, config.items, keys, _item_columns(config), "raw_items", "items"
+                work, reader, items, keys, _item_columns(config, items), "raw_items", "items"
             )
             inputs.attributes, inputs.groups = (_named(inputs.items.fields, kind) for kind in ("attribute", "group"))
             _add_items(work, keys, inputs.items)
+            _add_stocked_launches(work, reader, inputs, inputs.items)
     for number, plan in enumerate(config.plans):
         columns = [Column(plan.date or config.sales.date, "date", "date")]
         columns += [Column(name, f"planned_{i}", "covariate") for i, name in enumerate(plan.known)]
         section = f"plans {number + 1}" if len(config.plans) > 1 else "plans"
         with _noting(inputs.problems):
-            side = read_side_table(work, reader, plan, keys, columns, f"raw_plan_{number}", section)
+            side = read_side_table(
+                work, reader, take_columns(reader, plan, section), keys, columns, f"raw_plan_{number}", section
+            )
             inputs.plans.append((plan, side))
             _add_items(work, keys, side)
     if flags := config.availability:
@@ -116,13 +126,12 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
             Column(flags.available, "available", "flag"),
         ]
         with _noting(inputs.problems):
+            flags = take_columns(reader, flags, "availability")
             inputs.availability = read_side_table(work, reader, flags, keys, columns, "raw_flags", "availability")
     if given := config.verdicts:
-        columns = [Column(given.date or config.sales.date, "date", "date"), Column(given.verdict, "verdict", "text")]
-        columns += [Column(given.until, "until", "date", optional=True)] if given.until else []
         with _noting(inputs.problems):
-            inputs.verdicts = read_side_table(work, reader, given, keys, columns, "raw_verdicts", "verdicts")
-            odd = "verdicts: cannot follow {}. Each row needs `real` or `ignore`, and a date that is not after its end."
+            inputs.verdicts = _read_verdicts(work, reader, take_columns(reader, given, "verdicts"), keys)
+            odd = "verdicts: cannot follow {}. Each row needs `real`, `ignore` or `open`, and a date not after its end."
             inputs.problems += errors(work, "odd_verdicts", odd, side=inputs.verdicts)
     if config.overrides:
         with _noting(inputs.problems):
@@ -135,9 +144,24 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
         source = config.costs if config.costs.given else config.items
         columns = [Column(name, term, "number") for term, name in config.costs.columns.items()]
         with _noting(inputs.problems):
+            _take_cost_columns(reader, source)
             inputs.costs = read_side_table(work, reader, source, keys, columns, "raw_costs", "costs", inputs.groups)
     if not inputs.attributes and len(keys) > 1:
         inputs.attributes = tuple(Field(key.name, f"attribute_{i}", "VARCHAR") for i, key in enumerate(keys))
+
+
+def _read_verdicts(work: Workspace, reader: Reader, given: Verdicts, keys: tuple[Field, ...]) -> SideTable:
+    columns = [Column(given.date or reader.config.sales.date, "date", "date"), Column(given.verdict, "verdict", "text")]
+    columns += [Column(given.until, "until", "date", optional=True)] if given.until else []
+    return read_side_table(work, reader, given, keys, columns, "raw_verdicts", "verdicts")
+
+
+def _take_cost_columns(reader: Reader, source: Table) -> None:
+    """`source` is the costs' own table, or else that of the items."""
+    costs, headers = reader.config.costs, headers_of(reader, source, "costs")
+    with_columns(reader, costs, "costs", spare(headers, costs, source.ignore))
+    if costs.given and not costs.same_rows(reader.config.items):
+        note_unused(reader, costs, "costs", headers)
 
 
 def _read_calendar(work: Workspace, reader: Reader, source: Source) -> Grid:
@@ -158,8 +182,7 @@ def _read_calendar(work: Workspace, reader: Reader, source: Source) -> Grid:
     return own_grid(sorted(firsts))
 
 
-def _item_columns(config: Config) -> list[Column]:
-    items = config.items
+def _item_columns(config: Config, items: Items) -> list[Column]:
     columns = [Column(name, f"attribute_{i}", "covariate") for i, name in enumerate(items.attributes)]
     columns += [Column(name, f"group_{i}", "key") for i, name in enumerate(config.cost_groups)]
     columns += [Column(items.cluster, "own_cluster", "text")] if items.cluster else []
@@ -167,13 +190,26 @@ def _item_columns(config: Config) -> list[Column]:
     columns += [Column(items.like, "alike", "text", optional=True)] if items.like else []
     columns += [Column(items.like_factor, "like_factor", "number")] if items.like_factor else []
     columns += [Column(items.country, "country", "text", optional=True)] if items.country else []
-    return columns + ([Column(items.launch, "launch", "date")] if items.launch else [])
+    return columns + ([Column(items.launch, "launch", "date", optional=True)] if items.launch else [])
 
 
 def _add_items(work: Workspace, keys: tuple[Field, ...], side: SideTable) -> None:
     """A table with every key may name items that have no sales yet."""
     if side.keys == keys:
         work.create("staging/item_keys", keys=keys, tables=["item_keys", side.table])
+
+
+def _add_stocked_launches(work: Workspace, reader: Reader, inputs: Inputs, items: SideTable) -> None:
+    """A table of products cannot say in which stores a new one will sell. The stock can."""
+    stock, keys = reader.config.stock, inputs.keys
+    if items.keys == keys or not (items.has("launch") or items.has("alike")) or not (stock and stock.given):
+        return
+    # A command that needs the stock says what is wrong with it.
+    with suppress(InputError):
+        if read_side_table(work, reader, stock, keys, [], "raw_stocked", "stock").keys == keys:
+            work.create("staging/stocked_launches", keys=keys, side=items)
+            work.create("staging/item_keys", keys=keys, tables=["item_keys", "stocked_launches"])
+            inputs.stocked_launches = True
 
 
 def _named(fields: Sequence[Field], kind: str) -> tuple[Field, ...]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from csrl_duck.config.data import fold
 from csrl_duck.config.planning import Overrides
+from csrl_duck.config.section import bare
 from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
 from csrl_duck.pipeline.findings import errors, look, note
+from csrl_duck.pipeline.staging.columns import headers_of
 from csrl_duck.sources import Column, Reader
 
 STEPS = (Step("planning/overrides"), Step("planning/override_items"), Step("planning/override_cells"))
@@ -22,21 +23,18 @@ _FAULTS = {
 
 def read_overrides(work: Workspace, reader: Reader, given: Overrides, fields: Sequence[Field]) -> tuple[Field, ...]:
     """Leaves `raw_overrides`, and returns those of the keys and attributes that it has."""
-    try:
-        headers = {_loosely(name): name for name in reader.columns(given)}
-    except InputError as error:
-        raise InputError(*(f"[overrides] {problem}" for problem in error.problems)) from None
-    columns = [Column(headers.pop(_loosely(given.start), given.start), "start", "date")]
+    headers = {bare(name): name for name in headers_of(reader, given, "overrides")}
+    columns = [Column(headers.pop(bare(given.start), given.start), "start", "date")]
     optional = (
         Column(given.end, "until", "date", optional=True),
         Column(given.units, "units", "number"),
         Column(given.factor, "factor", "number"),
         Column(given.reason, "reason", "text", optional=True),
     )
-    columns += [replace(each, name=name) for each in optional if (name := headers.pop(_loosely(each.name), None))]
-    chosen = {field: name for field in fields if (name := headers.pop(_loosely(field.name), None))}
+    columns += [replace(each, name=name) for each in optional if (name := headers.pop(bare(each.name), None))]
+    chosen = {field: name for field in fields if (name := headers.pop(bare(field.name), None))}
     # A column that chooses items, but was not understood, would send its overrides to every item.
-    if strange := [name for key, name in headers.items() if key not in map(_loosely, given.ignore)]:
+    if strange := [name for key, name in headers.items() if key not in map(bare, given.ignore)]:
         raise InputError(
             f"overrides: the column {strange[0]!r} is not a key or an attribute ({', '.join(f.name for f in fields)}). "
             "Add it to items.attributes, or to overrides.ignore if it is only a remark."
@@ -58,7 +56,3 @@ def match_overrides(work: Workspace, chosen: Sequence[Field]) -> None:
         work, "unmatched_overrides", "warning", "Overrides that match nothing", "Not used. Check their items and dates."
     )
     work.create("orders/input_summary", rows="override_cells", columns=["t", "override"])
-
-
-def _loosely(name: str) -> str:
-    return "".join(filter(str.isalnum, fold(name)))

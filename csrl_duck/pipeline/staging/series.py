@@ -10,6 +10,7 @@ from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import Kinds, look, note, note_kinds, record
 from csrl_duck.pipeline.staging.covariates import Covariate
 from csrl_duck.pipeline.staging.inputs import Inputs
+from csrl_duck.pipeline.terms import periods_per_unit
 from csrl_duck.timeline import Timeline
 
 _SLOTS = (
@@ -18,8 +19,15 @@ _SLOTS = (
     Step("staging/telltale_items", when="planned"),
     Step("staging/blinded_slots", when="planned"),
     Step("staging/carried_slots"),
+    Step("staging/plan_gaps", when="planned"),
+    Step("staging/regular_plans", when="planned"),
 )
-_PERIODS = (Step("staging/periods"), Step("anomalies/cancellations"), Step("anomalies/item_norms"))
+_PERIODS = (
+    Step("staging/unplanned_periods", when="planned"),
+    Step("staging/periods"),
+    Step("anomalies/cancellations"),
+    Step("anomalies/item_norms"),
+)
 _HISTORIES = (Step("staging/item_counts"), Step("staging/item_sales"), Step("staging/series"))
 _SIZES = "staging/slot_sizes"
 STEPS = (
@@ -31,6 +39,7 @@ STEPS = (
     Step("anomalies/anomalies"),
     Batched(_HISTORIES, sizes=_SIZES, effort=0.125),
     Step("staging/items"),
+    Step("feeds/silent_items"),
 )
 
 _SHARED = "If they are separate series, name every key in sales.item. If they add up, set sales.sum_rows to true."
@@ -69,13 +78,14 @@ def build_series(
         flags=inputs.availability,
         flagged=bool(config.sales.available),
         verdicts=inputs.verdicts,
+        holding_periods=periods_per_unit(config.costs, lambda: timeline.periods.frequency).get("holding", 1),
         # The last slot whose known columns may have been written with hindsight.
         settled=timeline.slot(last_sale) if timeline.as_of < date.max else 0,
     )
     for side in plans:
         work.create("staging/plan_slots", f"{side.table}_slots", side=side)
     run(work, STEPS)
-    if config.items.like:
+    if inputs.items and inputs.items.has("alike"):
         work.append("planning/lent_series", "series")
     work.create("staging/input_summary")
     work.drop("periods", *tables_of(_SLOTS), *(f"{side.table}_slots" for side in plans))
@@ -85,6 +95,9 @@ def build_series(
     note_kinds(work, "outages", _OUTAGES)
     note(work, "long_silence", "warning", "Nothing has sold for a long time", "Taken as real: forecasts are near 0.")
     note_kinds(work, "anomalies", _ANOMALIES)
+    if work.context["planned"]:
+        action = "Taken at the item's regular value, or beyond the end of the plans as its usual mix of promotions."
+        note(work, "unplanned", "info", "Future dates with no value of a known column", action)
     _note_changes(work, covariates, timeline.summed, bool(config.sales.sum_rows))
 
 
@@ -96,7 +109,6 @@ def _note_changes(work: Workspace, covariates: Sequence[Covariate], summed: bool
         combined += " Set sales.aggregate to change a rule."
     if rules and summed:
         record(work, "info", "Covariates over longer periods", len(rules), ", ".join(rules), combined)
-    carried = "The item's last earlier value holds"
     changes: Kinds = {
         "combined": (
             "info" if sum_rows else "warning",
@@ -109,17 +121,16 @@ def _note_changes(work: Workspace, covariates: Sequence[Covariate], summed: bool
         "unknown": ("info", "Periods with unknown demand", "Neither learnt from nor scored."),
         "partly_known": ("info", "Periods with a tenth or less unknown", "Demand is the sum of the known days."),
         "capped": ("info", "Periods out of stock", "Sales are a lower bound on demand, and are not scored."),
-        "carried": ("info", "Dates with no value of a known column", f"{carried}, if it has one."),
+        "carried": (
+            "info",
+            "Dates with no value of a known column",
+            "The item's last earlier value holds, if it has one.",
+        ),
         "blinded": (
             "warning",
             "Items whose known columns show only when they sell",
             "A model could tell from them that something sold. So a value counts from the next period, and a backtest "
             "sees none after its origin. A full price list in [plans] has its full effect.",
-        ),
-        "unplanned": (
-            "warning",
-            "Future dates with no value of a known column",
-            f"{carried}, even if it was a promotion. Give plans for every date.",
         ),
     }
     note_kinds(work, "item_counts", changes)

@@ -8,6 +8,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
 from csrl_duck.pipeline.findings import Severity, note
+from csrl_duck.pipeline.staging.columns import headers_of
 from csrl_duck.sources import Column, Reader
 
 
@@ -47,7 +48,7 @@ def read_side_table(
     keys = keys if reader.config.sales.item else ()
     names = _key_names(reader, source, keys, columns, section)
     ours = (*(key for key in keys if key.name in names), *groups)
-    if keys and not ours and not any(column.role == "date" for column in columns):
+    if keys and not ours and not _is_dated(columns):
         # Reading first lets the reader name a missing file or column too.
         reader.read(source, columns, table, section)
         raise InputError(f"{section}: the table has no column {_either(keys)}. {_cure(keys)}.")
@@ -77,17 +78,15 @@ def _key_names(
         raise InputError(f"{section}.item: {error}") from None
     if isinstance(source.item, tuple):
         return stated
-    try:
-        headers = {fold(header): header for header in reader.columns(source)}
-    except InputError as error:
-        raise InputError(*(f"[{section}] {problem}" for problem in error.problems)) from None
+    headers = {fold(header): header for header in headers_of(reader, source, section)}
     shared = {key.name: key.name for key in keys if fold(key.name) in headers}
     if stated:
         return shared | stated
     absent = [key for key in keys if key.name not in shared]
     used = {fold(name) for name in (*shared, *(column.name for column in columns))}
-    spare = [header for name, header in headers.items() if name not in used]
-    dated = source.layout == "long" and any(column.role == "date" for column in columns)
+    ignored = set(map(fold, source.ignore))
+    spare = [header for name, header in headers.items() if name not in used | ignored]
+    dated = source.layout == "long" and _is_dated(columns)
     # A key under another name would pass unseen, and one item's promotion would go to all.
     if dated and absent and spare and used <= set(headers):
         listed = ", ".join(f'"{name}"' for name in shared)
@@ -96,6 +95,11 @@ def _key_names(
             f"if its rows hold for every {absent[-1].name}, write item = [{listed}]."
         )
     return shared
+
+
+def _is_dated(columns: Sequence[Column]) -> bool:
+    """Whether each row is for a date. A launch or an expiry is only a fact about the row."""
+    return any(column.alias == "date" for column in columns)
 
 
 def _either(keys: Sequence[Field]) -> str:

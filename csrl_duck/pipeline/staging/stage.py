@@ -5,6 +5,7 @@ from datetime import date
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
+from csrl_duck.frequency import Frequency
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import Kinds, errors, look, note, note_kinds, record
 from csrl_duck.pipeline.staging.calendar import build_calendar
@@ -29,9 +30,7 @@ def stage(
     A `horizon` of 0 stages the history alone, and needs no plans.
     """
     work.progress.step("Checking the data")
-    work.create("checks/checks", sources=work.has("source_checks"))
-    work.create("staging/sales_dates", as_of=as_of or date.max)
-    work.create("staging/sold_items", as_of=as_of or date.max)
+    _begin(work, as_of)
     absurd = f"sales: {config.sales.demand!r} is too large to be a quantity: {{}}. Correct those rows."
     problems = errors(work, "absurd_demand", absurd, as_of=as_of or date.max)
     try:
@@ -63,6 +62,18 @@ def stage(
     if config.overrides and panel.horizon:
         match_overrides(work, inputs.overrides)
     return panel
+
+
+def find_frequency(work: Workspace, config: Config, inputs: Inputs, as_of: date | None) -> Frequency:
+    """The length of a period, for what must be put in periods before it is known how far to stage."""
+    _begin(work, as_of)
+    return find_timeline(work, config, inputs.calendar, as_of, 0).periods.frequency
+
+
+def _begin(work: Workspace, as_of: date | None) -> None:
+    work.create("checks/checks", sources=work.has("source_checks"))
+    work.create("staging/sales_dates", as_of=as_of or date.max)
+    work.create("staging/sold_items", as_of=as_of or date.max)
 
 
 def _size_problems(work: Workspace, timeline: Timeline) -> list[str]:
@@ -122,12 +133,17 @@ def _note_items(work: Workspace, config: Config, inputs: Inputs, panel: Panel) -
         ),
     }
     note_kinds(work, "item_costs", costs, table="item_spans")
-    if odd := look(work, "odd_lenders", ["factor", "unknown"]) if config.items.like else {}:
+    if odd := look(work, "odd_lenders", ["factor", "unknown"]) if inputs.items and inputs.items.has("alike") else {}:
         if "factor" in odd:
             raise InputError(f"items: like_factor must be above 0, and is not for {odd['factor'][1]}. Correct it.")
         record(work, "warning", "Items that are like one with no sales", *odd["unknown"], "They borrow no history.")
     if inputs.items:
         note(work, "undescribed_items", "warning", "Items missing from the items table", "They have no attributes.")
+    if inputs.items and inputs.items.keys != inputs.keys and (inputs.items.has("launch") or inputs.items.has("alike")):
+        action = "No forecast and no order. Give each a row of stock, or of plans, wherever it will sell."
+        note(
+            work, "unplaced_launches", "warning", "New products that no table puts anywhere", action, side=inputs.items
+        )
     for side in filter(None, (inputs.items, inputs.costs)):
         note_unmatched(work, side)
     for side in filter(None, (inputs.availability, inputs.verdicts, *(side for _, side in inputs.plans))):

@@ -2,6 +2,7 @@
 
 const NO_ORDER = {
   not_orderable: "It is marked as not to be ordered.",
+  held: "Its sales have been unknown for two weeks, so its orders are held until they return.",
   no_stock: "The stock table has no figure for it, so it has no order.",
   no_cost: "It has no costs, so it has no order.",
   no_forecast: "It has no forecast, so it has no order.",
@@ -17,7 +18,7 @@ function adjustment(item) {
   if (item.changed_by === "budget") return `The budget goes where it saves most, so ${result}.`;
   if (item.changed_by === "supplier_wait") return "The supplier's order is not yet worth its minimum or its order cost, so it waits.";
   if (item.changed_by === "supplier_minimum") return `The supplier's minimum value must be met, so ${result}.`;
-  if (Math.abs(order - ideal) < 0.005) return null;
+  if (Math.abs(order - ideal) < 0.005 || (pack_size === null && ideal >= minimum)) return null;
   const term = minimum > pack_size && order < minimum + pack_size ? `minimum of ${exact(minimum)}` : `pack of ${exact(pack_size)}`;
   return order > 0 ? `Allowing for the ${term}, ${result}.` : `The ${term} would cost more than it saves, so ${result}.`;
 }
@@ -55,6 +56,7 @@ const REASONS = {
   overstocked: ["Overstocked", "warn", (item) =>
     `${stockText(item)}. Demand is only about ${exact(item.review_demand)} in ${periods(item.review)}.`],
   no_stock: ["No stock figure", "bad", () => NO_ORDER.no_stock],
+  held: ["Orders held", "bad", () => NO_ORDER.held],
   no_cost: ["No costs", "bad", () => "Without costs, it has no quantity."],
   failed: ["Model failed", "warn", () => "A simpler method forecasts it."],
   new: ["New", "", () => "It is forecast from other items."],

@@ -50,7 +50,7 @@ function neighbours(item, listing) {
 function orderCard(item, outlook) {
   if (item.order_status !== "ok") return card("third", "Order", muted(NO_ORDER[item.order_status]));
   const terms = item.order_quantity > 0 && [
-    item.pack_size !== 1 && ["Packs", `${exact(packsOf(item))} × ${exact(item.pack_size)}`],
+    item.pack_size !== null && item.pack_size !== 1 && ["Packs", `${exact(packsOf(item))} × ${exact(item.pack_size)}`],
     item.supplier && ["Supplier", item.supplier],
     item.unit_cost !== null && ["Order value", price(valueOf(item))],
     item.order_date && ["Order on", day(item.order_date)],

@@ -1,0 +1,23 @@
+{# A time in whole periods. `periods_per_unit` has the terms that are given in another unit.
+   A wait is rounded up, but for a tenth of a period, so that 31 days are one month. A life goes to the nearest. #}
+{% macro in_periods(term, value, periods_per_unit) -%}
+    {% if term not in periods_per_unit -%}
+        {{ value }}
+    {%- else -%}
+        {% set periods %}{{ value }} * {{ periods_per_unit[term] }}{% endset %}
+        case when {{ value }} < 0 then floor({{ periods }}) when {{ value }} = 0 then 0 when {{ value }} > 0 then greatest(
+            {% if "life" in term %}round({{ periods }}){% else %}ceil({{ periods }} - 0.1){% endif %},
+            {{ 0 if term == "lead_time" else 1 }}
+        ) end
+    {%- endif %}
+{%- endmacro %}
+
+{# A quantity in the units of the sales. #}
+{% macro in_units(settings, term, value, pack_size="pack_size") -%}
+    {{ value }}{% if settings.in_packs(term) %} * coalesce({{ pack_size | sql }}, 1){% endif %}
+{%- endmacro %}
+
+{# What an order is a multiple of. Goods that sell in fractions and have no pack get three digits of their usual order. #}
+{% macro order_step(usual_order) -%}
+    coalesce(pack_size, if(whole or {{ usual_order | sql }} < 1e-4, 1, least(pow(10, floor(log10(greatest({{ usual_order | sql }}, 1e-4))) - 2), 1)))
+{%- endmacro %}
