@@ -72,8 +72,8 @@ class Stock(Terms, Keyed):
     """Units ordered earlier that have not arrived yet. `[open_orders]` gives them with their dates."""
     counted_on: date | str | None = None
     """The day at whose end `on_hand` was right; the origin's last if left out."""
-    lead_time: float | str = 0.0
-    """The time that passes before an order placed now can be sold: whole periods, or such as `"10 days"`."""
+    lead_time: float | str | None = None
+    """The time that passes before an order placed now can be sold: periods, or such as `"10 days"`. 0 if left out."""
     review: float | str | None = None
     """The time from one order to the next. If left out: the horizon, or until the supplier's next day."""
     pack_size: float | str | None = None

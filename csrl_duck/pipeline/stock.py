@@ -30,7 +30,7 @@ TERM_FINDINGS: Kinds = {
     "untimed": (
         "warning",
         "Items with no lead time or review period",
-        "The lead time is taken as 0, the review as the horizon.",
+        "They take the usual one of their supplier's items, or of all.",
     ),
     "unknown_supplier": ("warning", "Items whose supplier is not in [suppliers]", "No supplier's terms apply."),
     "days_unused": ("warning", "Items whose supplier has order or delivery days", "Ignored: periods are not days."),

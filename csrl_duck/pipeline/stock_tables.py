@@ -53,7 +53,7 @@ def read_stock(
         coming = _read_open_orders(reader, inputs)
         suppliers, problems = read_suppliers(reader, config.suppliers or Suppliers(), stock.supplier, frequency)
         # With no lead time anywhere, a column that was not understood is likely to hold it.
-        timed = "lead_time" in stock.model_fields_set or suppliers.lead_time is not None
+        timed = stock.lead_time is not None or suppliers.lead_time is not None
         for section, table in (("stock", stock), ("suppliers", suppliers)):
             note_unused(reader, table, section, headers_of(reader, table, section), "info" if timed else "warning")
     tables = {"given": own, "products": products}

@@ -3,6 +3,10 @@
 {% from "orders/_constants.sql" import every_day %}
 {% macro promised(way) %}{{ way is not none and "service_level" in way.terms }}{% endmacro %}
 {% macro perishes(way) %}{{ way is not none and "price" in way.terms and "holding" not in way.terms }}{% endmacro %}
+{# A time that is not known is more likely that of the supplier's other items, or of any, than the default. #}
+{% macro or_usual(time, default) -%}
+    coalesce({{ time | sql }}, quantile_disc({{ time | sql }}, 0.5) over (partition by lower(named)), quantile_disc({{ time | sql }}, 0.5) over (), {{ default }})
+{%- endmacro %}
 with stocked as (
     select
         item,
@@ -39,9 +43,9 @@ select
     coalesce(on_order, 0) as on_order,
     counted_on,
     -- An item's own cell comes before its supplier's lead time, and that before a constant for all.
-    coalesce({{ "given.lead_time" | sql if "lead_time" in cells else none }}, suppliers.lead_time, given.lead_time, 0) as lead_time,
+    {{ or_usual("coalesce(given.lead_time, suppliers.lead_time)" if "lead_time" in cells else "coalesce(suppliers.lead_time, given.lead_time)", 0) }} as lead_time,
     -- A supplier's days say when the next order is.
-    coalesce(review, if(coalesce(suppliers.order_days, suppliers.delivery_days) is null, {{ horizon }}, 1)) as review,
+    coalesce(review, if(coalesce(suppliers.order_days, suppliers.delivery_days) is null, {{ or_usual("review", horizon) }}, 1)) as review,
     pack_size,
     coalesce(minimum, 0) as minimum,
     shelf_life,
@@ -57,7 +61,7 @@ select
     if(costs.status = 'default', {{ perishes(costs.default) }}, {{ perishes(costs) }}) as perishes,
     costs.status in ('own', 'default') as has_costs,
     {{ named }} and suppliers.label is null as unknown_supplier,
-    {{ "lead_time" in cells }} and coalesce(given.lead_time, suppliers.lead_time) is null
+    coalesce(given.lead_time, suppliers.lead_time) is null and ({{ "lead_time" in cells }} or count(suppliers.lead_time) over () > 0)
     or {{ "review" in cells }} and coalesce(given.review, suppliers.order_days, suppliers.delivery_days) is null as untimed
 from stocked as given
 inner join unit_costs using (item)

@@ -1,7 +1,8 @@
 -- One row per item whose `like` names another: its whole key, or one part of it with the others as they are.
 {% import "staging/macros.sql" as macros %}
+{% from "planning/_respelt.sql" import respelt %}
 with wanted as materialized (
-    select *, {% for key in keys %}{{ macros.respelt("given.alike", key) }} as alike_{{ loop.index }}, {% endfor %}
+    select *, {% for key in keys %}{{ respelt("given.alike", key) }} as alike_{{ loop.index }}, {% endfor %}
 
     from raw_item_facts as given
     where nullif(trim(alike), '') is not null

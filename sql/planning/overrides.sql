@@ -1,5 +1,6 @@
 -- One row per override, with the periods that it spans and a name that says all of it.
 {% import "staging/macros.sql" as macros %}
+{% from "planning/_respelt.sql" import respelt %}
 with written as (
     select distinct
         start,
@@ -9,7 +10,7 @@ with written as (
 {% endfor %}
         nullif(trim({{ "reason" | sql if "reason" in given else none }}), '') as reason,
 {% for field in chosen %}
-        nullif(trim({{ macros.respelt("raw_overrides." ~ field.column, field) }}), '') as {{ field }},
+        nullif(trim({{ respelt("raw_overrides." ~ field.column, field) }}), '') as {{ field }},
 {% endfor %}
     from raw_overrides
 )

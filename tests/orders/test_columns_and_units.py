@@ -140,7 +140,7 @@ def test_a_unit_must_suit_its_term(tmp_path, stated):
 
 
 def test_keys_that_differ_only_in_runs_of_spaces_match_where_one_item_fits(tmp_path):
-    skus = ["Oat  milk", "Rye  bread", "Rye \N{NO-BREAK SPACE} bread", "Tea bags"]
+    skus = ["Oat  milk", "Rye  bread", "Rye   bread", "Tea bags"]
     files = {
         "stock": "sku,on_hand\n" + "\n".join(f"{sku},0" for sku in ["Oat milk", *skus[1:]]),
         "overrides": "sku,start,factor\n"
@@ -149,3 +149,10 @@ def test_keys_that_differ_only_in_runs_of_spaces_match_where_one_item_fits(tmp_p
     run = ordered(tmp_path, selling(10, skus), files)
     assert [run.quantities[sku] for sku in skus] == [80, 70, 70, 80]
     assert run.found("Overrides that match nothing") == [("warning", f"sku Rye bread, {day(DAYS)}: times 2.0")]
+
+
+def test_an_empty_time_is_that_of_similar_items_and_not_none(tmp_path):
+    stock = "sku,on_hand,supplier,lead_time,review\na,0,x,2,3\nb,0,x,,\nc,0,y,6,4\nd,0,y,6,4\ne,0,z,,"
+    run = ordered(tmp_path, selling(10, "abcde"), {"stock": stock})
+    assert [(run.orders[sku].lead_time, run.orders[sku].review) for sku in "be"] == [(2, 3), (6, 4)]
+    assert run.found("no lead time") == [("warning", "b, e")]

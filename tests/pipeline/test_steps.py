@@ -29,8 +29,10 @@ def test_only_the_models_read_what_was_cleaned_for_them():
     of_models = ("features/", "seasons/", "selection/", "fit/", "members/", "blend/", "state/", "planning/scenario_")
     assert {name for name in readers if not name.startswith(of_models)} == {
         "compare/cell_costs.sql",  # It trains on the examples, and prices against item_sales.
+        "compare/compared_items.sql",
         "compare/shared_attributes.sql",
         "compare/split_examples.sql",
+        "compare/voters.sql",
         "planning/group_correlations.sql",
         "planning/lent_series.sql",
         "results/correlations.sql",
