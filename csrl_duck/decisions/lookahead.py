@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.decisions.paths import accumulated
 from csrl_duck.decisions.shelf import DUST, Shelf, serve
 
@@ -47,7 +48,7 @@ class Rule(NamedTuple):
     """The fewest units that it orders at a time."""
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def learn_rule(shelf: Shelf, placed: int) -> Rule:
     """Across the paths, regresses the demand that each order is for on the demand before it is placed."""
     periods, paths = shelf.demand.shape
@@ -71,7 +72,7 @@ def learn_rule(shelf: Shelf, placed: int) -> Rule:
     return Rule(placed, lead, review, spread, pace, 1.0, 1.0)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_njit(nogil=True, error_model="numpy")
 def cost_ahead(shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity: float) -> float:
     """The mean cost of ordering `quantity` now, and then by the rule with `safety` spreads of safety stock."""
     periods, paths = shelf.demand.shape
@@ -103,7 +104,7 @@ def cost_ahead(shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity
     return costs.mean()
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def best_order(shelf: Shelf, rule: Rule, prices: Prices, fewest: int, most: int) -> tuple[float, int]:
     """The safety with which the rule costs least; and given that, the packs to order now, if any are."""
     steps = _search(shelf, rule, prices, (_LEAST_SAFETY, _BY_RULE), (_SAFETY_STEP, 0.0), 0, _SAFETY_STEPS)

@@ -8,8 +8,8 @@ sampling noise between seeds, while items move together only through the factors
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.levels import LEVELS
 
 PATHS = 1024
@@ -33,7 +33,7 @@ def demand_paths(
     return _pick(quantiles @ _levels_to_ranks(count), ranks, np.arange(count) if shared else _order(seed, count))
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def _pick(ascending: np.ndarray, ranks: np.ndarray, order: np.ndarray) -> np.ndarray:
     paths = np.empty_like(ascending)
     for t in range(len(paths)):
@@ -42,7 +42,7 @@ def _pick(ascending: np.ndarray, ranks: np.ndarray, order: np.ndarray) -> np.nda
     return paths
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def accumulated(paths: np.ndarray) -> np.ndarray:
     """`paths.cumsum(axis=0)`, several times faster."""
     sums = paths.copy()

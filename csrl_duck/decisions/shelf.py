@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
+from csrl_duck.compiled import cached_njit
+
 # Sums of fractions that differ by less than this are equal.
 DUST = 1e-7
 
@@ -48,7 +50,7 @@ def serve(used: float, demand: float, supplied: float, expired: float, backorder
     return used + waste, short, waste
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def play(shelf: Shelf, quantity: float) -> Course:
     """With an order of `quantity`, and no later one."""
     demand, backorders = shelf.demand, shelf.backorders

@@ -4,13 +4,12 @@ quantiles = size · the running sum of (floor, gaps). The gaps are positive, so 
 can multiply the whole distribution through one output. Above 1, size grows only linearly, so it extrapolates gently.
 """
 
-import warnings
 from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.levels import LEVELS
 from csrl_duck.members import Opinion, Sample
 from csrl_duck.models.learners.kernel import adam, step_sizes
@@ -92,7 +91,9 @@ def _roughness(inputs: np.ndarray, y: np.ndarray, item: np.ndarray) -> np.ndarra
 
 def _scaling(x: np.ndarray) -> State:
     tamed = np.arcsinh(x[:: 1 + len(x) // 5000])
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A column may be all NaN.
+    # NumPy warns of a column that is all NaN, and a filter on warnings would be the whole process's.
+    tamed[:, np.isnan(tamed).all(axis=0)] = 0
+    with np.errstate(all="ignore"):
         centre, spread = np.nanmean(tamed, axis=0), np.nanstd(tamed, axis=0)
     return {"centre": np.nan_to_num(centre), "spread": np.where(spread > 1e-4, spread, np.inf).astype(np.float32)}
 
@@ -107,7 +108,7 @@ def _tamed(x: np.ndarray) -> np.ndarray:
     return np.arcsinh(known, out=known)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_njit(nogil=True, error_model="numpy")
 def _standardised(tamed: np.ndarray, x: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
     for row in range(len(x)):
         for j in range(len(centre)):
@@ -131,7 +132,7 @@ def _initial_weights(inputs: int, random: np.random.Generator) -> State:
     return weights
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@cached_njit(nogil=True, fastmath=True)
 def _blurred(
     inputs: np.ndarray, rough: np.ndarray, batch: np.ndarray, kept: np.ndarray, noise: np.ndarray, start: int
 ) -> np.ndarray:
@@ -154,7 +155,7 @@ def _forward(state: State, inputs: np.ndarray) -> tuple[list[np.ndarray], np.nda
     return layers, *_head(output, np.exp(np.minimum(output, 4)), inputs @ state["skip"], state["floor"], state["gaps"])
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def _head(
     output: np.ndarray, grown: np.ndarray, skipped: np.ndarray, floor: np.ndarray, gaps: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -171,7 +172,7 @@ def _head(
     return size, parts, found
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@cached_njit(nogil=True, fastmath=True)
 def _pulls(size: np.ndarray, parts: np.ndarray, found: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The slope of the loss in each output."""
     flow = np.empty((len(y), 1 + len(_LEVELS)), found.dtype)

@@ -7,8 +7,8 @@ it has forecast as far ahead before, and those errors give the distribution.
 from collections.abc import Mapping
 
 import numpy as np
-from numba import njit
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.frequency import Frequency
 from csrl_duck.levels import LEVELS
 from csrl_duck.members import Opinion
@@ -147,7 +147,7 @@ def _record(errors: np.ndarray, loss: np.ndarray, weight: np.ndarray, step: int)
     return shares, _SHARPENING * np.maximum.accumulate(quantiles, axis=1), gain
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def _filter(
     sold: np.ndarray, exposure: np.ndarray, state: np.ndarray, usual: float, short: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -177,7 +177,7 @@ def _filter(
     return levels, slopes
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def _errors(
     sold: np.ndarray, levels: np.ndarray, slopes: np.ndarray, weight: np.ndarray, step: int, reach: float
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -3,7 +3,8 @@
 from math import prod
 
 import numpy as np
-from numba import njit
+
+from csrl_duck.compiled import cached_njit
 
 
 def ratio(above: np.ndarray, below: np.ndarray, otherwise: np.ndarray | float = 0.0) -> np.ndarray:
@@ -17,7 +18,7 @@ def blurred(values: np.ndarray, reach: int) -> np.ndarray:
     return _centred_mean(_centred_mean(series, reach), reach).reshape(values.shape)
 
 
-@njit(cache=True, nogil=True)
+@cached_njit(nogil=True)
 def _centred_mean(values: np.ndarray, reach: int) -> np.ndarray:
     """Periods beyond the ends count as 0."""
     means, periods = np.empty_like(values), values.shape[1]

@@ -18,8 +18,8 @@ from itertools import accumulate
 from math import comb
 
 import numpy as np
-from numba import njit
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.selection.forest import grow_forest, inner
 from csrl_duck.selection.marks import ALPHA, Marks, SelectorSettings
 from csrl_duck.selection.shadows import bin_column, copy, is_cyclic, rotate, shuffle
@@ -74,7 +74,7 @@ def _significant(chance: np.ndarray, counts: np.ndarray, alive: np.ndarray, roun
     return min(discovered, bonferroni)
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@cached_njit(nogil=True, error_model="numpy")
 def _run_rounds(
     columns: np.ndarray,
     ordered: np.ndarray,

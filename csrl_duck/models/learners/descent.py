@@ -3,8 +3,8 @@
 from functools import cache
 
 import numpy as np
-from numba import njit
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.models.learners import Members, kernel
 from csrl_duck.models.learners.objective import CUSP, Objective
 from csrl_duck.models.state import State
@@ -48,7 +48,7 @@ def _rates(steps: int) -> np.ndarray:
     return kernel.step_sizes(0.06 * (1 - np.arange(steps) / steps))
 
 
-@njit(cache=True)
+@cached_njit()
 def _inputs(scores: np.ndarray, columns: np.ndarray, padded: int) -> np.ndarray:
     """For each member, the constant and then its columns, as rows. Padding is zero."""
     inputs = np.zeros((len(columns), 1 + columns.shape[1], padded), np.float32)
@@ -61,7 +61,7 @@ def _inputs(scores: np.ndarray, columns: np.ndarray, padded: int) -> np.ndarray:
     return inputs
 
 
-@njit(cache=True)
+@cached_njit()
 def _first_parameters(columns: np.ndarray, weights: np.ndarray, outputs: np.ndarray) -> np.ndarray:
     """Networks that start out close to the best constant, from standard normal `weights` and `outputs`."""
     members, units, width = weights.shape

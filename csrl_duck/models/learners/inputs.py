@@ -4,12 +4,13 @@ These kernels keep the GIL: they take less time than getting it back would.
 """
 
 import numpy as np
-from numba import njit
+
+from csrl_duck.compiled import cached_njit
 
 _CLIP = 4.0
 
 
-@njit(cache=True)
+@cached_njit()
 def moments(x: np.ndarray) -> np.ndarray:
     """Each column's mean, and below it the inverse of its standard deviation: 0 if the column does not vary."""
     found = np.zeros((2, x.shape[1]))
@@ -29,7 +30,7 @@ def moments(x: np.ndarray) -> np.ndarray:
     return found
 
 
-@njit(cache=True)
+@cached_njit()
 def standardise(x: np.ndarray, moments: np.ndarray) -> np.ndarray:
     """Clipped standard scores, with the unknown at the mean."""
     scores = np.zeros(x.shape, np.float32)

@@ -8,6 +8,8 @@ Every inner loop runs along the rows, on BLOCK inputs at once, so that it become
 import numpy as np
 from numba import float32, njit
 
+from csrl_duck.compiled import cached_njit
+
 BLOCK = 8
 ROW_BLOCK = 32
 
@@ -15,7 +17,7 @@ _ZERO, _ONE = np.float32(0), np.float32(1)
 _MOMENTUM, _MEMORY = np.float32(0.9), np.float32(0.99)
 
 _inner = njit(fastmath=True, error_model="numpy", forceinline=True)
-_shared = njit(cache=True, nogil=True, fastmath=True, error_model="numpy", forceinline=True)
+_shared = cached_njit(nogil=True, fastmath=True, error_model="numpy", forceinline=True)
 
 
 @_inner
@@ -82,7 +84,7 @@ def adam(values: np.ndarray, gradient: np.ndarray, averages: np.ndarray, rate: n
         values[i] -= rate * averages[0, i] / np.sqrt(averages[1, i] + float32(1e-12))
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@cached_njit(nogil=True, fastmath=True, error_model="numpy")
 def train(
     inputs: np.ndarray,
     parameters: np.ndarray,
@@ -123,7 +125,7 @@ def train(
             adam(values, gradient, averages, rates[step])
 
 
-@njit(cache=True)
+@cached_njit()
 def evaluate(scores: np.ndarray, columns: np.ndarray, parameters: np.ndarray) -> np.ndarray:
     """Each member's output (rows, members). `columns` names the scores that follow the constant; -1 is padding."""
     width = columns.shape[1] + 1
