@@ -19,6 +19,7 @@ from csrl_duck.engine.templates import render
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
+from csrl_duck.pipeline.faults import note_faults
 from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
 from csrl_duck.store.catalog import Layout, Table, declared, layout_of, named_rows
 
@@ -70,6 +71,7 @@ class PipelineFunction:
 
         def task(work: Workspace) -> pa.Table:
             panel = self.step(work, config, frames, as_of)
+            note_faults(work)
             refuse_warnings(work, config)
             tell_findings(work)
             set_band(work, given.get("confidence_level"))

@@ -131,7 +131,9 @@ def _on_cluster(
 
 
 def _in_own_database(chain: Chain, whole: Tables, own: Tables) -> tuple[Tables, Faults]:
-    with Workspace(workers=1) as work:
+    from csrl_duck.engine.dask_executor import share_of_worker
+
+    with Workspace(machine=share_of_worker()) as work:
         for table, rows in {**whole, **own}.items():
             work.load(table, as_table(rows))
         faults = chain.run(work)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.udfs import Function, partition_udf
 from csrl_duck.engine.workspace import Workspace
+from csrl_duck.models.faults import Fault
 
-Faults = dict[str, list[str]]
-"""For each step with a function, why it fell back on any partitions."""
+Faults = dict[str, list[Fault]]
+"""Those of each step with a function."""
 
 
 class Link(NamedTuple):

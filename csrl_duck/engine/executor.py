@@ -2,29 +2,43 @@
 
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from functools import lru_cache
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, OpenBLASController, ThreadpoolController
 
 from csrl_duck.errors import InputError
+from csrl_duck.installation import install_command
+from csrl_duck.process import held
+from csrl_duck.progress import Progress
 
 if TYPE_CHECKING:
     from csrl_duck.engine.dask_executor import DaskExecutor
 
 
-def one_blas_thread() -> AbstractContextManager[object]:
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
     """Our own threads fill the cores, and BLAS adds up in another order on several."""
-    return _libraries(len(sys.modules)).limit(limits=1, user_api="blas")
+    with ExitStack() as stack:
+        for blas in _blas_libraries(len(sys.modules)):
+            per_thread = blas.internal_api == "mkl" or getattr(blas, "threading_layer", None) == "openmp"
+            stack.enter_context(held(blas.filepath, 1, blas.get_num_threads, partial(_set_threads, blas), per_thread))
+        yield
+
+
+def _set_threads(blas: LibController, threads: int) -> None:
+    blas.set_num_threads(threads)
+    # threadpoolctl would otherwise ignore all other threads for as long as this one lives.
+    OpenBLASController.clear_controlling_thread()
 
 
 @lru_cache(maxsize=1)
-def _libraries(modules_imported: int) -> ThreadpoolController:
+def _blas_libraries(modules_imported: int) -> list[LibController]:
     """Looking for them is slow, and only an import can bring another."""
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 class ThreadExecutor:
@@ -47,12 +61,14 @@ class ThreadExecutor:
         self._threads.shutdown(cancel_futures=True)
 
 
-def open_executor(workers: int, scheduler: str | None, cancelled: threading.Event) -> "ThreadExecutor | DaskExecutor":
+def open_executor(
+    workers: int, scheduler: str | None, cancelled: threading.Event, progress: Progress
+) -> "ThreadExecutor | DaskExecutor":
     """This machine's cores, or the cluster of a Dask scheduler."""
     if not scheduler:
         return ThreadExecutor(workers, cancelled)
     try:
         from csrl_duck.engine.dask_executor import DaskExecutor
     except ModuleNotFoundError:
-        raise InputError("scheduler: Dask is missing. Run: pip install 'csrl-duck[dask]'") from None
-    return DaskExecutor(scheduler, cancelled)
+        raise InputError(f"scheduler: Dask is missing. Run: {install_command('dask')}") from None
+    return DaskExecutor(scheduler, cancelled, progress)

@@ -7,10 +7,21 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from csrl_duck.engine.batches import plan_batches, run_batches
-from csrl_duck.engine.chain import Chain, Link
-from csrl_duck.engine.udfs import FAULT, Function
+from csrl_duck.engine.chain import Chain, Faults, Link
+from csrl_duck.engine.udfs import Function
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.models.partition import Partition, Task
+from csrl_duck.models.faults import FAULTS, Fault, contained
+from csrl_duck.models.partition import Partition, Task, no_rows
+
+
+class Fallback(NamedTuple):
+    """For a part that a forecast can do without, on a partition where its task fails."""
+
+    part: str
+    """Its name in findings and notes."""
+    items: Callable[[Partition], Iterable[int]] | None = None
+    """Those whose forecasts then lack it, if not all."""
+    result: Task = no_rows
 
 
 class Udf(NamedTuple):
@@ -19,8 +30,7 @@ class Udf(NamedTuple):
     name: str
     task: Callable[[Workspace], Task]
     returns: str
-    fallback: Task | None = None
-    """For a part that a forecast can do without: the result for a partition on which the task fails."""
+    fallback: Fallback | None = None
 
 
 @dataclass(frozen=True)
@@ -126,22 +136,16 @@ def _link(work: Workspace, step: Step) -> Link:
     return Link(step.template, sql, Function(udf.name, task, udf.returns))
 
 
-def _or_else(task: Task, fallback: Task, partition: Partition) -> Partition:
-    try:
+def _or_else(task: Task, fallback: Fallback, partition: Partition) -> Partition:
+    faults: list[Fault] = []
+    with contained(fallback.part, fallback.items(partition) if fallback.items else None, faults):
         return task(partition)
-    except MemoryError:
-        raise
-    except Exception as fault:
-        return fallback(partition) | {FAULT: f"{type(fault).__name__}: {fault}"}
+    return fallback.result(partition) | {FAULTS: faults}
 
 
-def _record(work: Workspace, faults: Mapping[str, list[str]]) -> None:
-    for template, found in faults.items():
-        if found:
-            work.db.execute(
-                "insert into checks values (?, 'warning', ?, ?, 'Forecast without that part. Please report this.')",
-                [f"A fault in step {template}", len(found), min(found)],
-            )
+def _record(work: Workspace, faults: Faults) -> None:
+    for found in faults.values():
+        work.faults.extend(sorted(found, key=lambda fault: (fault.part, fault.items or (), fault.reason)))
 
 
 def _ignore(count: int) -> None:

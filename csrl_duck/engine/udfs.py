@@ -15,9 +15,8 @@ import pyarrow as pa
 
 from csrl_duck.engine.executor import one_blas_thread
 from csrl_duck.engine.workspace import Workspace
+from csrl_duck.models.faults import FAULTS, Fault
 from csrl_duck.models.partition import Partition, Task
-
-FAULT = "fault"
 
 
 class Function(NamedTuple):
@@ -29,13 +28,13 @@ class Function(NamedTuple):
 
 
 @contextmanager
-def partition_udf(work: Workspace, function: Function, spread: bool = True) -> Iterator[list[str]]:
+def partition_udf(work: Workspace, function: Function, spread: bool = True) -> Iterator[list[Fault]]:
     """Registers the function while the block runs. Unless `spread` over the workers, it works on the calling thread.
 
-    The block gets a list, which gathers the `FAULT` of every result that has one.
+    The block gets a list, which gathers the `FAULTS` of every result.
     """
     name, task, returns = function
-    faults: list[str] = []
+    faults: list[Fault] = []
     result_type = work.db.sqltype(f"struct({returns})")
     arrow_type = work.db.sql(f"select null::{result_type}").to_arrow_table().schema.types[0]
     failures: list[BaseException] = []
@@ -53,7 +52,7 @@ def partition_udf(work: Workspace, function: Function, spread: bool = True) -> I
                 if failures:  # Another batch failed meanwhile.
                     raise failures[0]
                 results = work.executor.map(task, given) if spread else [checked(each) for each in given]
-            faults.extend(result[FAULT] for result in results if FAULT in result)
+            faults.extend(fault for result in results for fault in result.get(FAULTS, ()))
             return _to_arrow(results, arrow_type)
 
     options: dict[str, Any] = {"type": "arrow", "null_handling": "special", "side_effects": True}

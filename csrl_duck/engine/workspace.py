@@ -2,7 +2,6 @@
 
 import copy
 import logging
-import os
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -15,13 +14,13 @@ import duckdb
 import pyarrow as pa
 
 from csrl_duck.engine.executor import open_executor
+from csrl_duck.engine.machine import Machine, this_machine
 from csrl_duck.engine.templates import identifier, render, text
+from csrl_duck.models.faults import Fault
 from csrl_duck.progress import Progress
 
 log = logging.getLogger("csrl_duck.sql")
 
-# Work tables spill to disk beyond this, which is what bounds a run's memory.
-_MEMORY_MB, _MEMORY_MB_PER_WORKER = 1200, 300
 _SESSION = "set TimeZone = 'UTC'; set enable_progress_bar = false; set python_enable_replacements = false"
 
 
@@ -29,19 +28,26 @@ class Workspace:
     """A private in-memory database, and the context that every template may use."""
 
     def __init__(
-        self, workers: int | None = None, progress: Progress | None = None, scheduler: str | None = None
+        self,
+        workers: int | None = None,
+        progress: Progress | None = None,
+        scheduler: str | None = None,
+        machine: Machine | None = None,
     ) -> None:
-        self.workers = workers or _cores()
+        machine = machine or this_machine()
+        self.workers = workers or machine.workers
         self.progress = progress or Progress()
         self.context: Mapping[str, Any] = MappingProxyType({})
         self.rendered: dict[str, str] = {}
+        self.faults: list[Fault] = []
+        """Those of every forecast made here, in the order in which they came."""
         self.cancelled = threading.Event()
-        self.executor = open_executor(self.workers, scheduler, self.cancelled)
+        self.executor = open_executor(self.workers, scheduler, self.cancelled, self.progress)
         self.folder = tempfile.TemporaryDirectory(prefix="csrl-")
         self.db = duckdb.connect(
             config={
                 "threads": self.workers,
-                "memory_limit": f"{_MEMORY_MB + _MEMORY_MB_PER_WORKER * self.workers}MB",
+                "memory_limit": f"{machine.memory_limit(self.workers)}B",
                 "temp_directory": self.folder.name,
                 "autoinstall_known_extensions": False,
             }
@@ -153,7 +159,3 @@ class Workspace:
         sql = self.render(template, **context)
         with self.running(template, sql):
             return self.db.execute(prefix + sql)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

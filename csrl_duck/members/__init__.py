@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
+from csrl_duck.installation import refuse_broken_library
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
 
@@ -50,4 +51,13 @@ class Member(Protocol):
 
 
 def member_named(name: str) -> Member:
-    return cast(Member, import_module(f"{__name__}.{name}"))
+    try:
+        return cast(Member, import_module(f"{__name__}.{name}"))
+    except Exception as error:
+        refuse_broken_library(error)
+        raise
+
+
+def part_named(member: str, trial: bool = False) -> str:
+    """The member, as findings and notes call it."""
+    return f"{'the trial of ' * trial}the member {member}"

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from csrl_duck.errors import InputError
+from csrl_duck.installation import install_command
 from csrl_duck.levels import LEVELS
 from csrl_duck.members import Opinion
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
+from csrl_duck.process import held
 
 COPIES = 0
 
@@ -31,10 +33,12 @@ def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]
     known = [level for level in LEVELS if level in np.round(model.quantiles, 6)]
     # Each is asked alone, so that its forecast does not depend on which others are in the block.
     histories = (demand[(series["key"][:, 0] == of) & (series["key"][:, 1] <= origin)] for of, origin in asked)
-    answers = [
-        model.predict_quantiles([history], int(step.max()), known)[0][0].reshape(-1, len(known))
-        for history in histories
-    ]
+    # The workers fill the cores already.
+    with held("torch", 1, torch.get_num_threads, torch.set_num_threads, per_thread=True):
+        answers = [
+            model.predict_quantiles([history], int(step.max()), known)[0][0].reshape(-1, len(known))
+            for history in histories
+        ]
     inner = (
         np.sort(np.stack(answers)[place, step - 1]).clip(0) * (rows["factor"] * rows["rest"] / rows["scale"])[:, None]
     )
@@ -54,14 +58,18 @@ def load(name: str) -> Any:
 @cache
 def _loaded(name: str) -> Any:
     try:
-        import torch
-        from chronos import BaseChronosPipeline
+        from chronos import BaseChronosPipeline, ForecastType
     except ImportError:
-        raise InputError("model.pretrained needs torch. Run: pip install 'csrl-duck[pretrained]'") from None
-    torch.set_num_threads(1)  # The workers fill the cores already.
+        raise InputError(f"model.pretrained needs torch. Run: {install_command('pretrained')}") from None
     try:
-        return BaseChronosPipeline.from_pretrained(name, device_map="cpu")
+        model = BaseChronosPipeline.from_pretrained(name, device_map="cpu")
     except (OSError, ValueError) as error:
         raise InputError(
             f"model.pretrained: {name!r} is not a folder or a hub's name that holds a Chronos model: {error}"
         ) from None
+    if model.forecast_type is not ForecastType.QUANTILES:
+        raise InputError(
+            f"model.pretrained: {name!r} draws random samples, as Chronos-T5 does, so no two runs would agree. "
+            "Name a model that gives quantiles, such as amazon/chronos-2 or amazon/chronos-bolt-small."
+        )
+    return model

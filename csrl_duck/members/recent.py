@@ -16,5 +16,10 @@ def prior(examples: int) -> float:
 
 
 def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
-    quantiles = rows["recent"] * (rows["factor"] * rows["rest"] / rows["scale"])[:, None]
-    return Opinion(np.nan_to_num(quantiles), np.isfinite(quantiles[:, 0]))
+    found = quantiles(rows)
+    return Opinion(np.nan_to_num(found), np.isfinite(found[:, 0]))
+
+
+def quantiles(rows: Partition) -> np.ndarray:
+    """NaN for an item with no recent demand to go by."""
+    return rows["recent"] * (rows["factor"] * rows["rest"] / rows["scale"])[:, None]

@@ -22,13 +22,13 @@ _MOST_ROWS, _TRIES = 20_000, 15
 # Items share their dates, so a period is worth at most this many independent outcomes.
 _OUTCOMES_A_PERIOD = 8
 _SPREADS = np.array([0.4] + [0.25] * (KINDS + REACHES))[:, None]
+# Each cell's kind and reach, and the terms that it uses.
+_KIND, _REACH = np.divmod(np.arange(KINDS * REACHES), REACHES)
+_USES = np.hstack([np.ones((len(_KIND), 1)), np.eye(KINDS)[_KIND], np.eye(REACHES)[_REACH]])
 
 
 def weigh_members(names: Sequence[str], loss: Cost, evidence: Partition) -> Partition:
-    priors = np.array([member_named(name).prior(evidence["examples"]) for name in names])
-    priors /= priors.sum()
-    kind, reach = np.divmod(np.arange(KINDS * REACHES), REACHES)
-    uses = np.hstack([np.ones((len(kind), 1)), np.eye(KINDS)[kind], np.eye(REACHES)[reach]])
+    priors = _priors(names, evidence)
     terms, costs, rows = np.zeros((len(_SPREADS), len(names))), np.full(len(names), np.nan), evidence["outcomes"]
     if count := len(rows["actual"]):
         # An item's errors last, so its periods are worth far less than their number.
@@ -47,16 +47,31 @@ def weigh_members(names: Sequence[str], loss: Cost, evidence: Partition) -> Part
         stakes = emphasis[:, None] * ([1] * len(_JUDGED) + [len(_JUDGED)])
         start = priors[:, None] * rows["trust"].T
         terms = _best_terms(
-            forecasts, actual, levels, stakes, start, uses[rows["kind"] * REACHES + rows["reach"]], independent
+            forecasts, actual, levels, stakes, start, _USES[rows["kind"] * REACHES + rows["reach"]], independent
         )
-    weights = priors * np.exp(uses @ terms)
+    return _cells(names, priors, np.asarray_chkfinite(terms), costs)
+
+
+def prior_weights(evidence: Partition) -> Partition:
+    """As if there were no evidence."""
+    names = evidence["members"]
+    return _cells(names, _priors(names, evidence), np.zeros((len(_SPREADS), len(names))), np.full(len(names), np.nan))
+
+
+def _priors(names: Sequence[str], evidence: Partition) -> np.ndarray:
+    priors = np.array([member_named(name).prior(evidence["examples"]) for name in names])
+    return priors / priors.sum()
+
+
+def _cells(names: Sequence[str], priors: np.ndarray, terms: np.ndarray, costs: np.ndarray) -> Partition:
+    weights = priors * np.exp(_USES @ terms)
     cells = {
-        "member": np.tile(names, len(kind)),
-        "kind": kind.repeat(len(names)),
-        "reach": reach.repeat(len(names)),
+        "member": np.tile(names, len(_USES)),
+        "kind": _KIND.repeat(len(names)),
+        "reach": _REACH.repeat(len(names)),
         "weight": (weights / weights.sum(axis=1, keepdims=True)).ravel().round(6),
-        "default_weight": np.tile(priors, len(kind)),
-        "validation_cost": np.tile(costs, len(kind)),
+        "default_weight": np.tile(priors, len(_USES)),
+        "validation_cost": np.tile(costs, len(_USES)),
     }
     return {"weights": cells}
 

@@ -7,6 +7,7 @@ import numpy as np
 from csrl_duck.models.censoring import uncap
 from csrl_duck.models.ensemble import Ensemble, draw_members, fit_ensemble, predict_ensemble
 from csrl_duck.models.examples import Examples
+from csrl_duck.models.faults import Fault, contained
 from csrl_duck.models.learners.network import Network
 from csrl_duck.models.partition import Partition
 
@@ -21,11 +22,11 @@ NETWORKS = {
 
 
 def try_feature_sets(models: Sequence[Ensemble], item: Partition) -> Partition:
-    """Each model's forecasts of the scored rows, in units. Never raises, so that no item stops the comparison."""
-    try:
+    """Each model's forecasts of the scored rows, in units. No item's fault stops the comparison."""
+    faults: list[Fault] = []
+    with contained("the models that are compared", None, faults):
         return {"points": _points(models, item)}
-    except Exception as failure:
-        return {"failure": f"{type(failure).__name__}: {failure}"}
+    return {"failure": faults[0].reason}
 
 
 def _points(models: Sequence[Ensemble], item: Partition) -> Partition:

@@ -37,13 +37,6 @@ class OwnModel:
     pooled_examples: int
 
     def fit(self, item: Partition) -> Partition:
-        """Never raises, so that no item stops the run."""
-        try:
-            return self._fit(item)
-        except Exception as failure:
-            return {"failure": f"{type(failure).__name__}: {failure}"}
-
-    def _fit(self, item: Partition) -> Partition:
         rows, cost = item["examples"], self.ensemble.loss.priced(item["over"], item["under"])
         examples = Examples(rows["x"], rows["y"], rows["scale"], rows["capped"], rows["key"][:, 0])
         training, checked = ~rows["held_out"], rows["held_out"] & ~rows["capped"]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from csrl_duck.config.model import Model
-from csrl_duck.engine.steps import Udf
+from csrl_duck.engine.steps import Fallback, Udf
 from csrl_duck.models.partition import Partition
 from csrl_duck.selection.clustering import assign, cluster
 
@@ -26,5 +26,5 @@ CLUSTER_ITEMS = Udf(
     "cluster_items",
     lambda work: partial(cluster_items, work.context["model"]),
     "items struct(item integer, cluster integer)[]",
-    _one_cluster,
+    Fallback("the clustering", result=_one_cluster),
 )

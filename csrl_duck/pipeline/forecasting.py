@@ -9,6 +9,7 @@ from csrl_duck.members import MEMBERS, member_named
 from csrl_duck.members.pretrained import load
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline import blending, features, own_models, planning, results, seasons, selection, state
+from csrl_duck.pipeline.faults import load_faults, note_faults
 from csrl_duck.pipeline.reuse import plan_reuse, store_kept
 from csrl_duck.pipeline.scenarios import read_scenarios, try_scenarios
 
@@ -53,7 +54,7 @@ OTHERS = Batched(
     adds=True,
 )
 RESULTS = (*results.STEPS, *planning.STEPS)
-STEPS = (*features.SURVEY, *SORTING, MEASURING, *LEARNING, OTHERS, *RESULTS)
+STEPS = (*features.SURVEY, *SORTING, MEASURING, *LEARNING, OTHERS, results.CORRELATING, *RESULTS)
 _KEPT = [step.table for step in each_step(STEPS) if step.kept]
 
 
@@ -65,6 +66,7 @@ def forecast(
     Unless `explained`, it leaves out the drivers and groups, which nobody reads for a backtest's origins.
     One that `lands` also leaves the running state for a refresh.
     """
+    earlier = len(work.faults)
     work = prepared(work, config, panel).given(explained=explained)
     work = work.given(**plan_reuse(work, config, _KEPT, stored))
     work = work.given(**state.keeping_state(work)) if lands else work
@@ -77,10 +79,12 @@ def forecast(
     others = OTHERS if trains else replace(OTHERS, effort=0.4)
     run(work.given(piloting=False, training=trains, draws=1, validation_origins=[]), [others])
     state.rolled(work, others)
+    run(work, [results.CORRELATING])
+    load_faults(work, work.faults[earlier:])
     run(work, RESULTS)
-    work.append("results/failed_items", "checks")
-    store_kept(work, _KEPT)
+    store_kept(work, _KEPT, work.faults[earlier:])
     try_scenarios(work, work.context["scenarios"])
+    note_faults(work)
     return work
 
 

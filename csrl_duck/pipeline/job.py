@@ -14,7 +14,9 @@ import pyarrow as pa
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import BusyError, CsrlError, InputError
+from csrl_duck.installation import refuse_broken_library
 from csrl_duck.panel import Panel
+from csrl_duck.pipeline.faults import note_faults
 from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
 from csrl_duck.pipeline.forecasting import forecast
 from csrl_duck.pipeline.guards import guard, is_backfill
@@ -51,6 +53,7 @@ class Job:
 
     def land(self, panel: Panel, as_of: date | None = None) -> Run:
         """Stores the work tables that this command fills; those of a backfill only as history."""
+        note_faults(self.work)
         refuse_warnings(self.work, self.config)
         if self.dry:
             return replace(self.run, status="dry")
@@ -204,6 +207,7 @@ def _storage_errors() -> Iterator[None]:
     try:
         yield
     except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
+        refuse_broken_library(error)
         raise CsrlError(
             f"A file could not be read or written: {error}\n"
             "No results are half written. Check the free disk space and permissions, and run again."

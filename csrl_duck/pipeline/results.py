@@ -1,12 +1,23 @@
 """From the models' distributions to the tables that users read."""
 
-from csrl_duck.decisions.totals import fit_correlation, sum_periods
-from csrl_duck.engine.steps import Batched, Step, Udf
+from csrl_duck.decisions.totals import DEFAULT_CORRELATION, fit_correlation, sum_periods
+from csrl_duck.engine.steps import Batched, Fallback, Step, Udf
+from csrl_duck.models.partition import Partition
 
-_CORRELATE = Udf("fit_correlation", lambda work: fit_correlation, "correlation double")
+
+def _usual_correlation(sample: Partition) -> Partition:
+    return {"correlation": DEFAULT_CORRELATION}
+
+
+_CORRELATE = Udf(
+    "fit_correlation",
+    lambda work: fit_correlation,
+    "correlation double",
+    Fallback("the learning of how errors last", result=_usual_correlation),
+)
 _SUM = Udf("sum_periods", lambda work: sum_periods, "sums struct(item integer, periods integer, quantiles double[])[]")
+CORRELATING = Step("results/correlations", when="fitting", udf=_CORRELATE, kept=True)
 STEPS = (
-    Step("results/correlations", when="fitting", udf=_CORRELATE, kept=True),
     Step("results/item_sources"),
     Step("results/own_history_distributions"),
     Step("results/borrowed_distributions"),

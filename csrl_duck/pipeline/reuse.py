@@ -10,6 +10,10 @@ import pyarrow as pa
 from csrl_duck.config import Config
 from csrl_duck.engine.packing import as_bytes, as_table
 from csrl_duck.engine.workspace import Workspace
+from csrl_duck.models.faults import Fault
+from csrl_duck.pipeline.own_models import OWN_FIT
+
+_FAULTS = "faults"
 
 
 def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: bool) -> dict[str, Any]:
@@ -22,6 +26,9 @@ def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: boo
         work.progress.info("The config or the data's columns changed, so all models are fitted afresh.")
     elif rows and (age := (origin - rows[0]["fitted_on"]).days) > max_age:
         work.progress.info(f"The stored models are {age} days old, so all are fitted afresh.")
+    elif _FAULTS in tables:
+        parts = " and ".join(tables[_FAULTS]["part"].to_pylist())
+        work.progress.info(f"The last run had a fault in {parts}, so all models are fitted afresh.")
     elif rows and not tables.get("member_models"):
         work.progress.info("No models were stored, so there are none to reuse.")
     elif rows:
@@ -32,10 +39,13 @@ def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: boo
     return {"reusing": reusing, "fitting": not reusing, **stamp}
 
 
-def store_kept(work: Workspace, kept: Sequence[str]) -> None:
-    """Leaves `shared_models`: each kept table as bytes."""
+def store_kept(work: Workspace, kept: Sequence[str], faults: Sequence[Fault]) -> None:
+    """Leaves `shared_models`: each kept table as bytes, and any parts whose faults may have spoilt them."""
     stamp = {name: work.context[name] for name in ("fitted_on", "fingerprint")}
     tables = {name: work.db.table(name).order("all").to_arrow_table() for name in kept if work.has(name)}
+    # A refresh tries again by itself for each item that has no model.
+    if parts := sorted({fault.part for fault in faults} - {OWN_FIT}):
+        tables[_FAULTS] = pa.table({"part": parts})
     rows = [{"name": name, **stamp, "model": as_bytes(table)} for name, table in tables.items()]
     work.load("shared_models", pa.Table.from_pylist(rows))
 

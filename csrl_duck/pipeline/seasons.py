@@ -1,12 +1,13 @@
 """Works out what the calendar, the plans and a change of level do to each item. The models learn what is left."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from csrl_duck.engine.steps import Step, Udf
+from csrl_duck.engine.steps import Fallback, Step, Udf
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.models.partition import no_rows
+from csrl_duck.models.partition import items_in
 from csrl_duck.models.state import from_bytes
 from csrl_duck.seasons.effects import PARTS, Calendar
 from csrl_duck.seasons.tasks import Seasons
@@ -47,9 +48,11 @@ _OF_GROUPS = Udf(
     "group_effects",
     lambda work: _seasons(work).of_groups,
     "effects struct(group_number integer, effects float[])[]",
-    no_rows,
+    Fallback("the calendar effects of groups"),
 )
-_IN_COMMON = Udf("effect_priors", lambda work: _with_groups(work).in_common, "state blob", no_rows)
+_IN_COMMON = Udf(
+    "effect_priors", lambda work: _with_groups(work).in_common, "state blob", Fallback("the effects that items share")
+)
 _OF_ITEMS = Udf(
     "item_effects",
     lambda work: _with_priors(work).of_items,
@@ -57,7 +60,7 @@ _OF_ITEMS = Udf(
         item integer, t integer, factor float, faint float, shift float, season float, days float, off_season boolean
     )[], ahead struct(item integer, t integer, parts float[])[],
     plans struct(item integer, slope double[], mean double[], widest double[], usual double[])[]""",
-    no_rows,
+    Fallback("the effects of the calendar and the plans", partial(items_in, "items")),
 )
 STEPS = (
     Step("seasons/calendar_terms", when="learning"),

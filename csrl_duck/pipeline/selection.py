@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from csrl_duck.config.model import Model
-from csrl_duck.engine.steps import Batched, Step, Udf
-from csrl_duck.models.partition import Partition, no_rows
+from csrl_duck.engine.steps import Batched, Fallback, Step, Udf
+from csrl_duck.models.partition import Partition, no_items, own_item
 from csrl_duck.selection.selectors import SelectorSettings, select
 
 
@@ -31,12 +31,15 @@ _MARK = Udf(
     "mark_features",
     lambda work: partial(mark_features, work.context["model"]),
     'marks struct("position" integer, marked boolean, importance float)[]',
-    no_rows,
+    Fallback("the selection of an item's features", own_item),
 )
+_MARK_CLUSTER = _MARK._replace(fallback=Fallback("the selection of a cluster's features", no_items))
 MARKING = Step("selection/item_marks", when="voting training", udf=_MARK)
 CHOOSING = Step("selection/chosen_features", when="own_models training")
 VOTING = (
     Step("selection/cluster_sample", when="pooled_marks"),
-    Batched((Step("selection/cluster_marks", when="pooled_marks", udf=_MARK),), sizes="selection/cluster_sizes"),
+    Batched(
+        (Step("selection/cluster_marks", when="pooled_marks", udf=_MARK_CLUSTER),), sizes="selection/cluster_sizes"
+    ),
     Step("selection/cluster_votes", when="voting", kept=True),
 )

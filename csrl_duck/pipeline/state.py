@@ -13,17 +13,22 @@ from typing import Any
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.engine.steps import Batched, Step, Udf, run
+from csrl_duck.engine.steps import Batched, Fallback, Step, Udf, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.members.structural import summarise
-from csrl_duck.models.partition import Task, no_rows
+from csrl_duck.models.partition import Task, no_items
 
 
 def _summarising(work: Workspace) -> Task:
     return partial(summarise, work.context["frequency"], work.context["panel"].horizon, work.context["history"])
 
 
-_SUMMARISE = Udf("summarise_structure", _summarising, "summaries struct(item integer, summary double[])[]", no_rows)
+_SUMMARISE = Udf(
+    "summarise_structure",
+    _summarising,
+    "summaries struct(item integer, summary double[])[]",
+    Fallback("the state kept for a refresh", no_items),
+)
 SORTING = (
     Step("state/settled_stamp", when="settling", kept=True),
     Batched((Step("state/item_digests", when="stateful"),), effort=0.05),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from csrl_duck.config.source import postgres_url
 from csrl_duck.errors import BusyError, CsrlError, InputError
+from csrl_duck.installation import install_command
 
 if TYPE_CHECKING:
     from adbc_driver_manager.dbapi import Connection
@@ -26,7 +27,7 @@ def connect(url: str) -> Iterator["Connection"]:
     try:
         from adbc_driver_postgresql import dbapi
     except ImportError:
-        raise InputError("PostgreSQL needs a driver. Run: pip install 'csrl-duck[postgres]'") from None
+        raise InputError(f"PostgreSQL needs a driver. Run: {install_command('postgres')}") from None
     # Without a limit, a server that never answers would hang a scheduled job.
     limit = "" if "connect_timeout=" in url else f"{'&' if '?' in url else '?'}connect_timeout={_CONNECT_SECONDS}"
     try:

@@ -23,6 +23,7 @@ with outcomes as (
 
 weighed as materialized (
     select weigh_members({
+        'members': [{% for name in members %}{{ name | text }}, {% endfor %}],
         'examples': (select coalesce(max(size), 0) from member_models),
         'weight_cap': {% include "members/_weight_cap.sql" %},
         'outcomes': list(outcomes)

@@ -27,6 +27,7 @@ fitted as materialized (
     select
         item,
         fit_item({
+            'item': item,
             'seed': {{ rows.seed(model.seed) }},
             'over': item_costs.over_cost,
             'under': item_costs.under_cost,

@@ -1,4 +1,5 @@
 -- One row per copy of a pooled member. A trial copy does not see the held-out periods, so that it can be judged on them.
+-- One whose training failed has no state.
 with jobs (member, copy, trial, seed) as (
     values
 {% for name in members | sort if member_named(name).COPIES %}
@@ -32,4 +33,4 @@ fitted as materialized (
     where if(trial, trial_size, size) >= 10
 )
 
-select member, copy, trial, size, result.state from fitted where result.state is not null
+select member, copy, trial, size, result.state from fitted

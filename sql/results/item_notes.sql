@@ -1,6 +1,12 @@
 -- One row per input item: which models served it, and why any fallback did.
 {% set units = frequency | string ~ "s" %}
-with facts as (
+with failures as (
+    select item, string_agg(part || ' (' || reason || ')', ' and in ' order by part) as failure
+    from item_faults
+    group by item
+),
+
+facts as (
     select
         item,
         items.periods,
@@ -31,6 +37,7 @@ with facts as (
     from items
     inner join item_sources using (item)
     inner join item_models using (item)
+    left join failures using (item)
 )
 
 select
@@ -45,7 +52,7 @@ select
         when 'ended' then 'It is past its end, so its forecast is zero.'
         when 'only_zeros' then 'It has never sold, so it is forecast from ' || served_by || '.'
         when 'stopped' then 'It has not sold for a long time, so its forecast is near zero.'
-        when 'failed' then 'Its own model failed (' || failure || '), so it is forecast from ' || served_by || '.'
+        when 'failed' then 'There was a fault in ' || failure || ', so it is forecast without that, from ' || served_by || '.'
         when 'short_history' then 'Too little history for a model of its own, so it is forecast from ' || served_by || '.'
     end as note,
     over_cost,

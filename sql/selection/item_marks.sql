@@ -9,7 +9,7 @@ with partitions as (
 ),
 
 marked as materialized (
-    select item, mark_features({'seed': {{ rows.seed(model.seed) }}, 'examples': examples}) as result
+    select item, mark_features({'item': item, 'seed': {{ rows.seed(model.seed) }}, 'examples': examples}) as result
     from partitions
     inner join items using (item)
 )

@@ -149,6 +149,7 @@ def test_row_order_workers_and_batch_size_change_nothing(found, monkeypatch):
     assert compared({name: table[::-1] for name, table in shop().items()}, workers=2) == found
 
 
+@pytest.mark.planted_fault("diverged")
 def test_the_papers_protocol_with_stockouts_and_a_failing_item(monkeypatch):
     fit_ensemble = comparison.fit_ensemble
 

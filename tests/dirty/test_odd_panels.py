@@ -66,6 +66,7 @@ def test_any_attributes_can_be_clustered(items, numbers, texts, values, method):
 
 
 @pytest.mark.parametrize(("module", "name"), [(clusters, "cluster"), (selection, "select"), (lightgbm, "fit")])
+@pytest.mark.planted_fault("ZeroDivisionError|lightgbm: .*no trained model")
 def test_a_fault_in_an_optional_part_is_reported_and_costs_no_forecast(monkeypatch, module, name):
     monkeypatch.setattr(module, name, lambda *_: 1 / 0)
     found = run(shop(items=3), SHOP)

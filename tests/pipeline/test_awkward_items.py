@@ -161,6 +161,7 @@ def test_an_item_for_which_selection_keeps_nothing_gets_a_valid_forecast():
     assert found.of("forecasts", "flat", "quantity") == [5, 5, 5]
 
 
+@pytest.mark.planted_fault("diverged")
 def test_a_failing_item_does_not_stop_the_run(monkeypatch):
     fit_ensemble = own.fit_ensemble
 

@@ -1,6 +1,7 @@
 """The optional pretrained member, with its family's smallest model. `.ci/check-pretrained` installs it."""
 
 import importlib.util
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -15,13 +16,17 @@ MODEL = "amazon/chronos-bolt-tiny"
 
 @pytest.mark.skipif(not INSTALLED, reason="needs the extra `pretrained`")
 def test_it_joins_the_blend_from_its_hub_or_from_a_folder(tmp_path):
+    import torch
     from huggingface_hub import snapshot_download
+
+    torch.set_num_threads(3)
 
     named, saved = (
         run(shop(items=3), SHOP, model={"method": "pooled", "pretrained": where})
         for where in (MODEL, snapshot_download(MODEL, local_dir=tmp_path))
     )
     assert_coherent(named)
+    assert ThreadPoolExecutor(1).submit(torch.get_num_threads).result() == torch.get_num_threads() == 3
     assert named["forecasts"] == saved["forecasts"]
     assert min(named.by_item("item_notes", "share_pretrained").values()) > 0.1
     costs = {row["model"]: row["validation_cost"] for row in named["blend_weights"]}
@@ -34,3 +39,17 @@ def test_it_joins_the_blend_from_its_hub_or_from_a_folder(tmp_path):
 def test_without_the_extra_the_message_says_what_to_install():
     with pytest.raises(InputError, match=r"\[pretrained\]"):
         run(shop(items=1), SHOP, model={"pretrained": True})
+
+
+@pytest.mark.skipif(not INSTALLED, reason="needs the extra `pretrained`")
+def test_a_model_that_draws_samples_is_refused(tmp_path):
+    from transformers import T5Config, T5ForConditionalGeneration
+
+    tokens = {"n_tokens": 16, "n_special_tokens": 2, "pad_token_id": 0, "eos_token_id": 1, "use_eos_token": True}
+    chronos = {"tokenizer_class": "MeanScaleUniformBins", "tokenizer_kwargs": {"low_limit": -1, "high_limit": 1}}
+    chronos |= {"model_type": "seq2seq", "context_length": 8, "prediction_length": 4, **tokens}
+    chronos |= {"num_samples": 2, "temperature": 1.0, "top_k": 5, "top_p": 1.0}
+    config = T5Config(vocab_size=16, d_model=8, d_kv=4, d_ff=8, num_layers=1, num_heads=1, chronos_config=chronos)
+    T5ForConditionalGeneration(config).save_pretrained(tmp_path)
+    with pytest.raises(InputError, match=r"draws random samples.*amazon/chronos-2"):
+        run(shop(items=1), SHOP, model={"pretrained": str(tmp_path)})
