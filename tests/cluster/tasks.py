@@ -6,8 +6,10 @@ import time
 from contextlib import suppress
 
 import numpy as np
+from distributed import get_worker
 from threadpoolctl import threadpool_info
 
+from csrl_duck.engine.dask_executor import share_of_worker
 from csrl_duck.errors import InputError
 
 
@@ -52,3 +54,25 @@ class Fatal:
             self.marker.touch(exist_ok=False)
             os.kill(os.getpid(), signal.SIGKILL)
         return self.task(partition)
+
+
+_running = []
+
+
+def room(_):
+    """How many batches run at once, and the cores and memory of this one."""
+    _running.append(None)
+    time.sleep(0.05)
+    at_once = len(_running)
+    _running.pop()
+    return at_once, *share_of_worker()
+
+
+def pause_above(share, dask_worker):
+    dask_worker.memory_manager.memory_pause_fraction = share
+
+
+def pause_own_worker(_):
+    pause_above(0.001, worker := get_worker())
+    while worker.status.name != "paused":
+        time.sleep(0.05)
