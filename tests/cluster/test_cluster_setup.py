@@ -41,7 +41,7 @@ def start(tmp_path):
     """Runs a line of the manual, with loopback for its hosts and free ports for its own."""
 
     def stop(process):
-        for each in [*process.children(recursive=True), process]:
+        for each in [process, *process.children(recursive=True)]:  # A nanny would restart its worker.
             each.kill()
 
     with ExitStack() as stack:
