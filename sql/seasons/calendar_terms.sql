@@ -1,6 +1,7 @@
 -- One row per country and period: its public holidays, and its cell in each term of the calendar, with -1 for none.
 {% import "staging/macros.sql" as macros %}
 {% set by_period = panel.timeline.by_period %}
+{% set HOLIDAY_TERMS = ("holiday", "second_holiday", "third_holiday") %}
 {% macro cell(value) %}if(({{ value | sql }}) is null, -1, dense_rank() over (order by {{ value | sql }}))::integer{% endmacro %}
 with periods as (
     select country, t, length, last_day, last_day - {{ frequency.days // 2 }} as middle
@@ -10,16 +11,52 @@ with periods as (
 ),
 
 holiday_periods as (
-    select country, name, {{ macros.slot(by_period) }} as t from public_holidays
+    select country, date, name, in_lieu, term, {{ macros.slot(by_period) }} as t from public_holidays
 ),
 
--- Each period goes by the nearest holiday, if one is near.
-named as (
-    select periods.country, periods.t, arg_min(name || ' ' || (periods.t - near.t), (abs(periods.t - near.t), name)) as holiday,
-        arg_min(name, (abs(periods.t - near.t), name)) as holiday_name
+-- In each term, a period goes by the nearest holiday, if one is near. Holidays that meet are in different terms.
+nearest as (
+    select periods.country, periods.t, term, name, periods.t - near.t as periods_after
     from periods
     inner join holiday_periods as near
         on periods.country = near.country and periods.t - near.t between {{ (-4, -1, 0)[(frequency.days > 1) + (frequency.days > 7)] }} and {{ 2 if frequency.daily else 0 }}
+    where in_lieu is null
+    qualify row_number() over (partition by periods.country, periods.t, term order by abs(periods_after), name, periods_after) = 1
+),
+
+around as (
+    select
+        country,
+        t,
+    {% for column in HOLIDAY_TERMS %}
+        min(name || ' ' || periods_after) filter (term = {{ loop.index0 }}) as {{ column | identifier }},
+    {% endfor %}
+    from nearest
+    group by all
+),
+
+-- A day in lieu is not the holiday over again: 24 December is still Christmas Eve when Christmas is observed on it.
+lesser_days as (
+    select country, t, min(in_lieu) as in_lieu, min(name || if(in_lieu is null, '', ' in lieu')) as lesser_day, min(name) as name
+    from (
+        select country, t, name, in_lieu from holiday_periods where in_lieu is not null
+        union all by name
+        select country, {{ macros.slot(by_period) }} as t, name from observances
+    )
+    where {{ frequency.days <= 7 }}
+    group by all
+),
+
+named as (
+    select country, t, string_agg(distinct name, ' and ' order by name) as holiday_name
+    from (
+        from (
+            select country, t, name, abs(periods_after) as distance from nearest
+            union all
+            select country, t, name, 0.5 as distance from lesser_days
+        )
+        qualify distance = min(distance) over (partition by country, t)
+    )
     group by all
 ),
 
@@ -39,7 +76,7 @@ moving as (
 ),
 
 counted as (
-    select country, t, count(*) as holidays from holiday_periods group by all
+    select country, t, count(distinct date) as holidays from holiday_periods group by all
 )
 
 select
@@ -57,13 +94,19 @@ select
     (day(last_day) // 4)::integer as day_of_month,
 {% endif %}
 {% if holidays %}
-    {{ cell("holiday") }} as holiday,
+    {% for column in HOLIDAY_TERMS %}
+    {{ cell(column) }} as {{ column | identifier }},
+    {% endfor %}
+    {{ cell("in_lieu") }} as in_lieu,
+{% endif %}
+{# The earlier of two terms that coincide takes their effect. A feast can stay in one month for years. #}
+{% if yearly and frequency.days <= 14 %}
+    {{ cell("feast") }} as feast,
+{% endif %}
+{% if holidays %}
+    {{ cell("lesser_day") }} as lesser_day,
 {% endif %}
 {% if yearly %}
-    {# The earlier of two terms that coincide takes their effect. A feast can stay in one month for years. #}
-    {% if frequency.days <= 14 %}
-    {{ cell("feast") }} as feast,
-    {% endif %}
     {% if frequency.daily %}
     (100 * month(last_day) + least(day(last_day), if(month(last_day) = 2, 28, 31)))::integer as time_of_year,
     (100 * month(last_day) + 10 * ((day(last_day) - 1) // 7) + isodow(last_day))::integer as weekday_of_month,
@@ -81,6 +124,8 @@ select
 {% endif %}
 from periods
 left join named using (country, t)
+left join around using (country, t)
+left join lesser_days using (country, t)
 left join moving using (t)
 left join counted using (country, t)
 left join (select country, t - 1 as t, holidays from counted) as next using (country, t)

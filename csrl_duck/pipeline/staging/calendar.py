@@ -7,7 +7,7 @@ from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import note, record
-from csrl_duck.pipeline.staging.holidays import feasts, public_holidays
+from csrl_duck.pipeline.staging.holidays import feasts, load_holidays
 from csrl_duck.pipeline.staging.inputs import Inputs
 from csrl_duck.timeline import Timeline
 
@@ -39,7 +39,7 @@ def build_calendar(
     }
     work.load("slot_dates", pa.table(table))
     years = range(last_days[0].year - 1, last_days[-1].year + 2)
-    work.load("public_holidays", public_holidays(countries, years))
+    load_holidays(work, countries, years)
     work.load("feasts", feasts(years, lunar=-slots.start > timeline.grain.frequency.year))
     known = [("raw_sales", field) for field in inputs.covariates if field.name in config.sales.known]
     known += [(side.table, field) for _, side in inputs.plans for field in side.fields[1:]]
