@@ -2,6 +2,8 @@
 {% import "staging/macros.sql" as macros %}
 {% set by_period = panel.timeline.by_period %}
 {% set HOLIDAY_TERMS = ("holiday", "second_holiday", "third_holiday") %}
+{# A lesser day yields to a holiday in its own period, but not to one in the next. #}
+{% set LESSER = 0.5 %}
 {% macro cell(value) %}if(({{ value | sql }}) is null, -1, dense_rank() over (order by {{ value | sql }}))::integer{% endmacro %}
 with periods as (
     select country, t, length, last_day, last_day - {{ frequency.days // 2 }} as middle
@@ -14,14 +16,31 @@ holiday_periods as (
     select country, date, name, in_lieu, term, {{ macros.slot(by_period) }} as t from public_holidays
 ),
 
+-- A day in lieu is not the holiday over again. It goes by earlier ones, or else by its distance from the holiday.
+days_in_lieu as (
+    from holiday_periods where in_lieu is not null and {{ frequency.days <= 7 }}
+),
+
+repeated_in_lieu as (
+    select country, t, term, name, name || ' ' || in_lieu as visit
+    from days_in_lieu
+    semi join (from days_in_lieu semi join periods using (country, t) where t <= 0) using (country, name, in_lieu)
+    -- 24 December is still Christmas Eve when Christmas is observed on it.
+    anti join observances using (country, date)
+),
+
 -- In each term, a period goes by the nearest holiday, if one is near. Holidays that meet are in different terms.
 nearest as (
-    select periods.country, periods.t, term, name, periods.t - near.t as periods_after
-    from periods
-    inner join holiday_periods as near
-        on periods.country = near.country and periods.t - near.t between {{ (-4, -1, 0)[(frequency.days > 1) + (frequency.days > 7)] }} and {{ 2 if frequency.daily else 0 }}
-    where in_lieu is null
-    qualify row_number() over (partition by periods.country, periods.t, term order by abs(periods_after), name, periods_after) = 1
+    from (
+        select periods.country, periods.t, term, name, name || ' ' || (periods.t - near.t) as visit, abs(periods.t - near.t) as distance
+        from periods
+        inner join holiday_periods as near
+            on periods.country = near.country and periods.t - near.t between {{ (-4, -1, 0)[(frequency.days > 1) + (frequency.days > 7)] }} and {{ 2 if frequency.daily else 0 }}
+        where in_lieu is null
+        union all
+        select *, {{ LESSER }} as distance from repeated_in_lieu
+    )
+    qualify row_number() over (partition by country, t, term order by distance, visit) = 1
 ),
 
 around as (
@@ -29,31 +48,29 @@ around as (
         country,
         t,
     {% for column in HOLIDAY_TERMS %}
-        min(name || ' ' || periods_after) filter (term = {{ loop.index0 }}) as {{ column | identifier }},
+        min(visit) filter (term = {{ loop.index0 }}) as {{ column | identifier }},
     {% endfor %}
     from nearest
     group by all
 ),
 
--- A day in lieu is not the holiday over again: 24 December is still Christmas Eve when Christmas is observed on it.
 lesser_days as (
-    select country, t, min(in_lieu) as in_lieu, min(name || if(in_lieu is null, '', ' in lieu')) as lesser_day, min(name) as name
+    select country, t, min(in_lieu) as in_lieu, min(name) filter (in_lieu is null) as observance, coalesce(observance, min(name)) as name
     from (
-        select country, t, name, in_lieu from holiday_periods where in_lieu is not null
+        select country, t, name, in_lieu from days_in_lieu
         union all by name
-        select country, {{ macros.slot(by_period) }} as t, name from observances
+        select country, {{ macros.slot(by_period) }} as t, name from observances where {{ frequency.days <= 7 }}
     )
-    where {{ frequency.days <= 7 }}
-    group by all
+    group by country, t
 ),
 
 named as (
     select country, t, string_agg(distinct name, ' and ' order by name) as holiday_name
     from (
         from (
-            select country, t, name, abs(periods_after) as distance from nearest
+            select country, t, name, distance from nearest
             union all
-            select country, t, name, 0.5 as distance from lesser_days
+            select country, t, name, {{ LESSER }} as distance from lesser_days
         )
         qualify distance = min(distance) over (partition by country, t)
     )
@@ -94,17 +111,17 @@ select
     (day(last_day) // 4)::integer as day_of_month,
 {% endif %}
 {% if holidays %}
+    {{ cell("in_lieu") }} as in_lieu,
     {% for column in HOLIDAY_TERMS %}
     {{ cell(column) }} as {{ column | identifier }},
     {% endfor %}
-    {{ cell("in_lieu") }} as in_lieu,
 {% endif %}
 {# The earlier of two terms that coincide takes their effect. A feast can stay in one month for years. #}
 {% if yearly and frequency.days <= 14 %}
     {{ cell("feast") }} as feast,
 {% endif %}
 {% if holidays %}
-    {{ cell("lesser_day") }} as lesser_day,
+    {{ cell("observance") }} as observance,
 {% endif %}
 {% if yearly %}
     {% if frequency.daily %}

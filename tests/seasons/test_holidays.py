@@ -135,3 +135,9 @@ def test_a_shop_that_shuts_only_for_christmas_is_open_on_the_day_in_lieu():
 def test_a_closing_holiday_closes_the_date_that_it_shares_with_another():
     shut = dates_of("TR", "Eid al-Adha")
     assert closed("TR", date(2026, 4, 1), date(2027, 5, 10), shut) == [date(2027, 5, day) for day in range(16, 20)]
+
+
+def test_a_day_in_lieu_has_the_effect_of_that_holidays_earlier_ones():
+    boxing_days = dates_of("GB", "Boxing")
+    found = expected("GB", date(2026, 12, 20), 6, lambda when: 90 if when in boxing_days else 30)
+    assert [found[date(2026, 12, day)] for day in (26, 27, 28)] == pytest.approx([90, 30, 90], rel=0.2)

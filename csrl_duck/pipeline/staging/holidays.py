@@ -61,8 +61,12 @@ def load_holidays(work: Workspace, codes: Sequence[str | None], years: range) ->
             observances += [(country, day.date, day.name) for day in observed if not day.in_lieu]
     shared = {"country": pa.int64(), "date": pa.date32(), "name": pa.string()}
     own = {"in_lieu": pa.string(), "is_statutory": pa.bool_(), "term": pa.int32()}
-    for table, rows, types in [("public_holidays", days_off, shared | own), ("observances", observances, shared)]:
-        work.load(table, pa.Table.from_pylist([dict(zip(types, row, strict=True)) for row in rows], pa.schema(types)))
+    work.load("public_holidays", _table(days_off, shared | own))
+    work.load("observances", _table(observances, shared))
+
+
+def _table(rows: Iterable[tuple[object, ...]], types: dict[str, pa.DataType]) -> pa.Table:
+    return pa.Table.from_pylist([dict(zip(types, row, strict=True)) for row in sorted(rows, key=str)], pa.schema(types))
 
 
 def feasts(years: range, lunar: bool) -> pa.Table:
