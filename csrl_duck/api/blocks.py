@@ -22,6 +22,7 @@ from csrl_duck.models.handling import HANDLINGS, predict_handled
 from csrl_duck.models.learners import learner_named
 from csrl_duck.models.state import from_bytes, to_bytes
 from csrl_duck.selection.selectors import SelectorSettings, select
+from csrl_duck.sources.partitions import select_files
 
 _FEWEST_ROWS = 5
 
@@ -141,7 +142,8 @@ class Block:
         return self.kind.returns
 
     def select(self, given: dict[str, Any], call: Call) -> str:
-        return render(f"functions/{self.kind.__name__.lower()}", call=call, given=self._checked(given))
+        template = f"functions/{self.kind.__name__.lower()}"
+        return render(template, call=call, given=self._checked(given), select_files=select_files)
 
     def answer(self, given: dict[str, Any], inputs: pa.StructArray) -> pa.Array:
         return each_group(self._checked(given).of_group, inputs)

@@ -20,6 +20,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
 from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
+from csrl_duck.sources.partitions import select_files
 from csrl_duck.store.catalog import Layout, Table, declared, layout_of, named_rows
 
 
@@ -58,6 +59,7 @@ class PipelineFunction:
         return render(
             "functions/pipeline",
             call=call,
+            select_files=select_files,
             sources=list(dict.fromkeys(sources)),
             wanted=wanted,
             keys=list(zip(sales.item, layout.keys, strict=True)) if layout.keys else [],

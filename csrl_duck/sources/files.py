@@ -1,5 +1,6 @@
 """From a path or glob to the tables in its files."""
 
+import errno
 import glob
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,11 +8,11 @@ from pathlib import Path
 import duckdb
 
 from csrl_duck.config.source import Source
-from csrl_duck.engine.templates import render
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.errors import InputError
+from csrl_duck.errors import CsrlError, InputError
 from csrl_duck.sources.databases import describe
 from csrl_duck.sources.delimited import read_delimited
+from csrl_duck.sources.partitions import select_parquet
 from csrl_duck.sources.table import Table
 
 PARQUET = (".parquet", ".pq")
@@ -54,8 +55,7 @@ def file_tables(work: Workspace, source: Source, folder: Path, mentioned: frozen
             raise InputError(f"{place}: {ending} files are not read as a source. Save it as xlsx, CSV or Parquet.")
         try:
             if ending in PARQUET:
-                # DuckDB would take brackets in a path for a glob.
-                yield describe(work, place, render("sources/parquet", path=glob.escape(str(path))))
+                yield describe(work, place, select_parquet(path, folder))
             elif ending in WORKBOOKS:
                 from csrl_duck.sources.workbook import read_workbook
 
@@ -63,4 +63,6 @@ def file_tables(work: Workspace, source: Source, folder: Path, mentioned: frozen
             else:
                 yield read_delimited(path, place, source, mentioned)
         except (OSError, duckdb.Error) as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):  # No fault of the file's.
+                raise CsrlError(f"{place} cannot be read, as the temporary folder is full. Set TMPDIR.") from None
             raise InputError(f"{place} cannot be read: {error}") from None

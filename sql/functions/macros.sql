@@ -4,8 +4,13 @@
 {% set FILE_ENDINGS = CSV_ENDINGS + (".parquet", ".json", ".jsonl", ".ndjson", ".gz", ".zst") %}
 
 {# A table, view, CTE, frame or file. On DuckDB 1.5, `query_table` would split a file's path at each dot. #}
-{% macro table_or_file(source) -%}
-    {% if source.lower().endswith(FILE_ENDINGS) %}
+{% macro table_or_file(source, csv_as_text=false) -%}
+    {% set local_rows = select_files(source, csv_as_text) %}
+    {% if local_rows %}
+    ({{ local_rows | sql }})
+    {% elif csv_as_text and source.lower().endswith(CSV_ENDINGS) %}
+    read_csv({{ source | text }}, all_varchar = true)
+    {% elif source.lower().endswith(FILE_ENDINGS) %}
     {{ source | text }}
     {% else %}
     query_table({{ source | text }})
@@ -14,11 +19,7 @@
 
 {# A source of the pipeline. DuckDB would guess a CSV file's types, and could read keys 007 and 7 as one. #}
 {% macro rows_of(source) -%}
-    {% if source.lower().endswith(CSV_ENDINGS) %}
-    read_csv({{ source | text }}, all_varchar = true)
-    {% else %}
-    {{ table_or_file(source) }}
-    {% endif %}
+    {{ table_or_file(source, csv_as_text=true) }}
 {%- endmacro %}
 
 {# Just the letters and digits of a name, so that no column that the pipeline would match is left behind. #}

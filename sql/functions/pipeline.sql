@@ -1,5 +1,5 @@
 -- One row per row of a result table, for the user's session: pack the sources, call the pipeline once, unpack.
-{% import "functions/macros.sql" as macros %}
+{% import "functions/macros.sql" as macros with context %}
 with _csrl_answer as materialized (
     select {{ call.udf | identifier }}({{ call.request | text }}, {
     {% for source in sources %}

@@ -1,5 +1,5 @@
 -- One row per row of a user's own table, with the prediction of its group's model, or NULL if there is none.
-{% import "functions/macros.sql" as macros %}
+{% import "functions/macros.sql" as macros with context %}
 with _csrl_groups as (
     {{ macros.groups(given) }}
 ),
