@@ -7,6 +7,7 @@ from csrl_duck.errors import CsrlError
 from csrl_duck.publish.edition import Edition
 from csrl_duck.publish.postgres_indexes import index_changes
 from csrl_duck.publish.postgres_owner import CONSTRAINT_PREFIX, Found, read_schema, refuse_another_project, stamp
+from csrl_duck.publish.postgres_text import Alphabet
 from csrl_duck.store.catalog import Layout, Table
 from csrl_duck.store.postgres import connect, failure
 
@@ -33,13 +34,16 @@ def write(edition: Edition, target: str) -> None:
     schema = edition.config.publish.postgres_schema
     with connect(target) as connection, connection.cursor() as cursor:
         try:
-            _publish(edition, cursor, schema)
+            alphabet = Alphabet(edition, cursor)
+            _publish(edition, cursor, alphabet, schema)
             connection.commit()
         except connection.Error as error:
             raise failure(error, "PostgreSQL kept the earlier results, and said", CsrlError) from None
+    if alphabet.warning:
+        edition.work.progress.warn(alphabet.warning)
 
 
-def _publish(edition: Edition, cursor: Any, schema: str) -> None:
+def _publish(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str) -> None:
     wait = round(1000 * max(edition.config.job.wait_seconds, _LEAST_WAIT_SECONDS))
     _execute(cursor, "postgres_begin", schema=schema, wait_milliseconds=wait)
     found = read_schema(cursor, schema)
@@ -63,29 +67,34 @@ def _publish(edition: Edition, cursor: Any, schema: str) -> None:
         _execute(cursor, "postgres_claim", schema=schema, table=ours.setdefault(name, Found(name)), **mark)
     for table in edition.tables():
         if table.name in changed:
-            _fill(edition, cursor, schema, table, ours[table.name])
+            _fill(edition, cursor, alphabet, schema, table, ours[table.name])
 
 
-def _fill(edition: Edition, cursor: Any, schema: str, table: Table, present: Found) -> None:
+def _fill(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str, table: Table, present: Found) -> None:
     layout = edition.layout(table)
-    described = [column for column in edition.columns(table) if _keeps_its_name(edition, layout, column[0])]
+    described = [column for column in edition.columns(table) if _keeps_its_name(edition, alphabet, layout, column[0])]
     types = {name: _sent_as(type_, present.types.get(name)) for name, type_, _ in described}
     types |= {name: column.type for name, column in layout.results.items() if column.type in _TYPES}
-    columns = [(name, _TYPES[types[name]], comment) for name, _, comment in described]
+    columns = [(name, _TYPES[types[name]], comment and alphabet.spell(comment)) for name, _, comment in described]
     dropped, added = index_changes(edition, cursor, schema, layout)
     if dropped:
         _execute(cursor, "postgres_reindex", schema=schema, table=table.name, dropped=dropped, added={})
-    _execute(cursor, "postgres_table", schema=schema, table=present, columns=columns, comment=table.comment)
+    comment = alphabet.spell(table.comment)
+    _execute(cursor, "postgres_table", schema=schema, table=present, columns=columns, comment=comment)
     rows = edition.work.db.sql(render("publish/typed_rows", table=table.name, types=types, ordered=False))
-    cursor.adbc_ingest(table.name, rows.to_arrow_reader(100_000), mode="append", db_schema_name=schema)
+    batches = alphabet.spell_rows(table.name, rows.to_arrow_reader(100_000))
+    cursor.adbc_ingest(table.name, batches, mode="append", db_schema_name=schema)
     if added:
         _execute(cursor, "postgres_reindex", schema=schema, table=table.name, dropped={}, added=added)
 
 
-def _keeps_its_name(edition: Edition, layout: Layout, name: str) -> bool:
-    if len(name.encode()) <= _LONGEST_NAME_BYTES:
+def _keeps_its_name(edition: Edition, alphabet: Alphabet, layout: Layout, name: str) -> bool:
+    if len(name.encode()) > _LONGEST_NAME_BYTES:
+        problem = f"PostgreSQL would cut short the column name {name!r}"
+    elif alphabet.spell(name) != name:
+        problem = f"PostgreSQL's encoding, {alphabet.encoding}, cannot spell the column name {name!r}"
+    else:
         return True
-    problem = f"PostgreSQL would cut short the column name {name!r}"
     if name in (key.name for key in layout.keys):
         raise CsrlError(f"{problem}. Rename it in the sales.")
     edition.work.progress.warn(f"{problem}, so there that attribute is only in item_attributes.")

@@ -27,10 +27,12 @@ def connect(url: str) -> Iterator["Connection"]:
         from adbc_driver_postgresql import dbapi
     except ImportError:
         raise InputError("PostgreSQL needs a driver. Run: pip install 'csrl-duck[postgres]'") from None
+    # The driver takes all text for UTF-8, and by default the server speaks its database's encoding.
+    options = "client_encoding=UTF8"
     # Without a limit, a server that never answers would hang a scheduled job.
-    limit = "" if "connect_timeout=" in url else f"{'&' if '?' in url else '?'}connect_timeout={_CONNECT_SECONDS}"
+    options += "" if "connect_timeout=" in url else f"&connect_timeout={_CONNECT_SECONDS}"
     try:
-        connection = dbapi.connect(url + limit)
+        connection = dbapi.connect(f"{url}{'&' if '?' in url else '?'}{options}")
     except dbapi.Error as error:
         cure = " The password is taken from PGPASSWORD or ~/.pgpass." if "password" in str(error) else ""
         kind = BusyError if any(words in str(error) for words in _BUSY_WORDS) else CsrlError
