@@ -10,7 +10,7 @@ from csrl_duck.store.snapshot import snapshot_runs
 
 def write(edition: Edition, target: str) -> None:
     path = edition.config.path(target).resolve()
-    with replacing(path, lambda file: _maker(edition, file)) as partial:
+    with replacing(edition, path, lambda file: _maker(edition, file)) as partial:
         shutil.copyfile(edition.file, partial)
         # A log left beside the old file would be replayed into the new one.
         path.with_name(f"{path.name}.wal").unlink(missing_ok=True)

@@ -31,7 +31,7 @@ def write(edition: Edition, target: str) -> None:
         "default_date_format": "yyyy-mm-dd",
         "nan_inf_to_errors": True,
     }
-    with replacing(edition.config.path(target), lambda file: _maker(edition, file)) as partial:
+    with replacing(edition, edition.config.path(target), lambda file: _maker(edition, file)) as partial:
         book = Workbook(partial, options)
         book.set_properties({"comments": f"{_MARK} {_STAMP}{edition.run.started_at.isoformat()} UTC."})
         for table in edition.tables(spreadsheet=True):

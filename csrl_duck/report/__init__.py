@@ -9,6 +9,7 @@ from csrl_duck.errors import CsrlError, InputError
 from csrl_duck.progress import Progress
 from csrl_duck.report.contents import read_contents
 from csrl_duck.report.page import render_page
+from csrl_duck.store.swapping import swapped_in
 
 
 def write_report(
@@ -21,11 +22,9 @@ def write_report(
     if currency is not None and not is_currency(currency.upper()):
         raise InputError(f"--currency: {currency!r} is not a currency's code. Give three letters, such as USD or EUR.")
     page = render_page(read_contents(config, progress) | {"currency": currency})
-    partial = path.with_name(f".{path.name}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(page, encoding="utf-8")
-        partial.replace(path)
+        with swapped_in(path, progress or Progress()) as partial:
+            partial.write_text(page, encoding="utf-8")
     except OSError as error:
         raise CsrlError(f"{path} cannot be written: {error.strerror}. Name another file with --output.") from None
     return path
