@@ -1,5 +1,6 @@
 """The failures that users can act on, each with its exit code."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -24,6 +25,17 @@ class BusyError(CsrlError):
     """Another process holds the database; the same command may work later."""
 
     exit_code = 75
+
+
+def one_line(error: Exception) -> str:
+    """What the system or a library said, as one sentence."""
+    said = str(error)
+    if wrapped := re.search(r'"exception_message":"((?:[^"\\]|\\.)*)"', said):  # DuckDB's writers quote it as JSON.
+        said = re.sub(r"\\(.)", r"\1", wrapped[1])
+    if isinstance(error, OSError) and error.strerror:
+        file = error.filename2 or error.filename  # A copy or a rename mostly fails at its target.
+        said = f"{file}: {error.strerror}" if file else error.strerror
+    return " ".join(said.split()).rstrip(".") + "."
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

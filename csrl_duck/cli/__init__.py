@@ -1,6 +1,7 @@
 """The `csrl` command. Each command imports its work when it runs, so that `--help` answers at once."""
 
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from csrl_duck.cli.check import check
 from csrl_duck.cli.compare import compare
 from csrl_duck.cli.demo import demo
 from csrl_duck.cli.explain import explain
+from csrl_duck.cli.failures import system_faults
 from csrl_duck.cli.init import init
 from csrl_duck.cli.lean import make_lean
 from csrl_duck.cli.orders import orders
@@ -51,12 +53,27 @@ def _options(
     pass
 
 
+def _run_and_flush() -> None:
+    """Output that cannot be written fails here, and not while Python shuts down."""
+    try:
+        app()
+    finally:
+        try:
+            if sys.stdout:
+                sys.stdout.flush()
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):  # A reader such as `head` has had all that it wants.
+                raise
+
+
 def main() -> None:
     # Item names can be in any script, which the locale's encoding may lack.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        app()
+        with system_faults():
+            _run_and_flush()
     except CsrlError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)

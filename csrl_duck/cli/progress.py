@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from csrl_duck.cli.failures import system_faults
 from csrl_duck.errors import CsrlError
 from csrl_duck.progress import Finding, Progress
 
@@ -35,7 +36,8 @@ def show_progress(style: LogStyle = LogStyle.auto) -> Iterator[Progress]:
     if style is LogStyle.json:
         log, code = _JsonLines(), 0
         try:
-            yield log
+            with system_faults():
+                yield log
         except (Exception, KeyboardInterrupt) as error:
             code, message = _explained(error)
             log.write("error", message, exit_code=code)

@@ -47,6 +47,8 @@ def check(
     """Raises one InputError with every problem that can be found, and whenever `run` would refuse the data."""
     with Workspace(progress=progress) as work:
         inputs = read_readable(work, config, frames)
+        if not work.has("raw_overrides"):  # Staging knows of the other side tables only if they were read.
+            config = config.model_copy(update={"overrides": None})
         try:
             panel = stage_for_orders(work, config, inputs, as_of, frames)
             prepared(work, config, panel)  # Checks the columns and expressions that the config names.

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,11 +17,12 @@ from xlsxwriter import Workbook
 
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.errors import CsrlError, InputError
+from csrl_duck.errors import CsrlError, InputError, one_line
 from csrl_duck.publish.csv import write_csv
 from csrl_duck.store.migrations import stored_columns
 from csrl_duck.store.naming import public_keys, result_name
 from csrl_duck.store.runs import Run, current, read_runs
+from csrl_duck.store.swapping import flush
 from csrl_duck.store.warehouse import attached
 
 Row = Sequence[Any]
@@ -41,20 +43,37 @@ def write_order_files(config: Config, folder: Path, kind: str) -> list[OrderFile
     """Each run has a subfolder, so that an old order is not sent again. A file that is there already is left alone."""
     run, header, rows = _purchase_orders(config)
     orders = {supplier: list(lines) for supplier, lines in groupby(rows, key=lambda row: row[0])}
-    folder = folder / f"{run.origin}_run{run.run_id}"
-    files = []
+    paths = [folder / f"{run.origin}_run{run.run_id}" / f"{name}.{kind}" for name in _file_names(list(orders))]
+    files, new = [], {}
     try:
-        for name, lines in zip(_file_names(list(orders)), orders.values(), strict=True):
-            path, values = folder / f"{name}.{kind}", [line[-1] for line in lines]
+        for path, lines in zip(paths, orders.values(), strict=True):
+            values = [line[-1] for line in lines]
             files.append(OrderFile(path, len(lines), None if None in values else sum(values), not path.exists()))
             if not path.exists():
-                folder.mkdir(parents=True, exist_ok=True)
-                with TemporaryDirectory(prefix=".csrl", dir=folder) as scratch:
-                    _WRITERS[kind](partial := Path(scratch) / path.name, [header, *lines])
-                    partial.replace(path)
-    except OSError as error:
-        raise CsrlError(f"Cannot write in {folder}: {error.strerror}. Name another folder with --output.") from None
+                new[path] = [header, *lines]
+        if new:
+            _write_all_or_none(new, folder, _WRITERS[kind])
+    except (OSError, duckdb.IOException) as error:
+        reason = one_line(error)
+        raise CsrlError(f"Cannot write in {folder}: {reason} Name another folder with --output.") from None
     return files
+
+
+def _write_all_or_none(files: dict[Path, list[Row]], folder: Path, write: Callable[[Path, list[Row]], None]) -> None:
+    """Some suppliers' files alone would look like the whole order."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".csrl", dir=folder) as scratch:
+        written = Path(scratch) / "files"
+        written.mkdir()
+        for path, rows in files.items():
+            write(written / path.name, rows)
+            flush(written / path.name)
+        [subfolder] = {path.parent for path in files}
+        if subfolder.exists():
+            for path in files:
+                (written / path.name).rename(path)
+        else:
+            written.rename(subfolder)
 
 
 def _purchase_orders(config: Config) -> tuple[Run, Row, Sequence[Row]]:
@@ -92,7 +111,8 @@ def _write_csv(path: Path, rows: list[Row]) -> None:
 
 
 def _write_xlsx(path: Path, rows: list[Row]) -> None:
-    with path.open("wb") as file, Workbook(file, {"default_date_format": "yyyy-mm-dd"}) as book:
+    # A workbook that fails to write its own file complains again when it is collected.
+    with Workbook(content := BytesIO(), {"default_date_format": "yyyy-mm-dd", "in_memory": True}) as book:
         sheet, bold = book.add_worksheet("order"), book.add_format({"bold": True})
         for line, row in enumerate(rows):
             for column, value in enumerate(row):
@@ -100,6 +120,7 @@ def _write_xlsx(path: Path, rows: list[Row]) -> None:
                 write(line, column, value, None if line else bold)
         sheet.freeze_panes(1, 0)
         sheet.autofit()
+    path.write_bytes(content.getvalue())
 
 
 _WRITERS: dict[str, Callable[[Path, list[Row]], None]] = {"csv": _write_csv, "xlsx": _write_xlsx}

@@ -10,7 +10,7 @@ import duckdb
 from csrl_duck.config import Config
 from csrl_duck.engine.templates import text
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.errors import BusyError, CsrlError
+from csrl_duck.errors import BusyError, CsrlError, one_line
 from csrl_duck.publish.edition import Edition
 from csrl_duck.store.runs import read_runs
 from csrl_duck.store.snapshot import write_snapshot
@@ -61,4 +61,5 @@ def _take_edition(work: Workspace, config: Config) -> Edition:
 def _unpublished(config: Config, failures: dict[str, Exception]) -> CsrlError:
     kind = BusyError if all(isinstance(error, BusyError) for error in failures.values()) else CsrlError
     stored = f"The results are stored in {config.path(config.database)}; `csrl publish` tries again without refitting."
-    return kind("\n".join([*(f"{place}: {error}" for place, error in failures.items()), stored]))
+    said = {place: error if isinstance(error, CsrlError) else one_line(error) for place, error in failures.items()}
+    return kind("\n".join([*(f"{place}: {reason}" for place, reason in said.items()), stored]))
