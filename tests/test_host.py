@@ -26,7 +26,9 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.installation import install_command
 from csrl_duck.members import network
+from csrl_duck.pipeline.checking import check
 from csrl_duck.store.postgres import connect
+from tests.orders.project import project, steady_sales
 
 ROOT = Path(__file__).parents[1]
 GB = 10**9
@@ -169,3 +171,15 @@ def test_every_cached_function_watches_all_that_its_module_imports():
         assert imports.find_upstream_modules(module) <= modules_behind(module), module
     caching = [file.name for file in (ROOT / "csrl_duck").rglob("*.py") if "cache=True" in file.read_text("utf-8")]
     assert caching == ["compiled.py"]
+
+
+def test_queries_that_overlap_each_read_their_own_folder_and_leave_the_host_in_its_own(tmp_path):
+    def rows_read(count):
+        (folder := tmp_path / str(count)).mkdir()
+        sales = {"source": None, "query": "from 'sales.parquet'"}
+        return check(project(folder, {"sales": steady_sales(days=count, skus="a")}, sales=sales)).rows
+
+    before, counts = Path.cwd(), range(20, 28)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(rows_read, counts)) == list(counts)
+    assert Path.cwd() == before

@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -54,6 +55,9 @@ def init(
         with config_file.open("x", encoding="utf-8") as file:
             file.write(config_text(values))
     except OSError as error:
+        if not isinstance(error, FileExistsError):  # A full disk leaves an empty file, which would block a retry.
+            with suppress(OSError):
+                config_file.unlink()
         raise InputError(f"{config_file} cannot be written: {error.strerror}.") from None
     argument = "" if config_file == DEFAULT_CONFIG else f" {shlex.quote(str(config_file))}"
     print(f"\nWrote {config_file}. Correct any wrong guess there, then: csrl run{argument}")

@@ -16,7 +16,7 @@ Settings = Annotated[
 AsOf = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Use no sales after this date.")
 ]
-Workers = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")]
+Workers = Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all that the memory allows")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Select and fit on this Dask cluster.")]
 Force = Annotated[bool, typer.Option("--force", help="Go on although a guard has tripped.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Fail, and store nothing, on any warning about the input.")]

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.errors import BusyError, CsrlError, InputError
+from csrl_duck.errors import BusyError, CsrlError, InputError, one_line
 from csrl_duck.installation import refuse_broken_library
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.faults import note_faults
@@ -209,11 +209,11 @@ def _storage_errors() -> Iterator[None]:
     except (OSError, duckdb.IOException, duckdb.FatalException, duckdb.TransactionException) as error:
         refuse_broken_library(error)
         raise CsrlError(
-            f"A file could not be read or written: {error}\n"
+            f"A file could not be read or written: {one_line(error)} "
             "No results are half written. Check the free disk space and permissions, and run again."
         ) from error
     except duckdb.OutOfMemoryException as error:
         raise CsrlError(
-            f"The work outgrew memory and the temporary folder: {error}\n"
+            f"The work outgrew memory and the temporary folder: {one_line(error)} "
             "No results are half written. Set TMPDIR to a folder with more space, and run again."
         ) from error

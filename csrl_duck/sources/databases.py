@@ -1,6 +1,7 @@
 """Tables, views and queries in the user's DuckDB file, and frames."""
 
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
 from dataclasses import replace
@@ -18,6 +19,8 @@ from csrl_duck.errors import InputError, suggest
 from csrl_duck.sources.table import Typed
 from csrl_duck.store.warehouse import attached, detaching
 
+# A process has one working folder, so calls that overlap take turns with it.
+_WORKING_FOLDER = threading.RLock()
 _TAKEN_NAMES = ("warehouse", "memory", "main", "temp", "system")
 
 
@@ -75,7 +78,7 @@ def _as_the_user(work: Workspace, config: Config, source: Source) -> Iterator[No
     """Names and paths resolve as in the user's own session. DuckDB looks in the working folder before any other."""
     work.db.execute(f"use warehouse; set TimeZone = {text(source.timezone)}")
     try:
-        with chdir(config.folder):
+        with _WORKING_FOLDER, chdir(config.folder):
             yield
     finally:
         work.db.execute("use memory; set TimeZone = 'UTC'")

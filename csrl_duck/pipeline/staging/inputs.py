@@ -133,7 +133,8 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
             inputs.verdicts = _read_verdicts(work, reader, take_columns(reader, given, "verdicts"), keys)
             odd = "verdicts: cannot follow {}. Each row needs `real`, `ignore` or `open`, and a date not after its end."
             inputs.problems += errors(work, "odd_verdicts", odd, side=inputs.verdicts)
-    if config.overrides:
+    # Overrides may choose by attributes, which are not known if the items table could not be read.
+    if config.overrides and (inputs.items or not config.items.given):
         with _noting(inputs.problems):
             inputs.overrides = read_overrides(work, reader, config.overrides, (*keys, *inputs.attributes))
     if config.forecast.calendar:

@@ -58,7 +58,7 @@ const REASONS = {
   no_stock: ["No stock figure", "bad", () => NO_ORDER.no_stock],
   held: ["Orders held", "bad", () => NO_ORDER.held],
   no_cost: ["No costs", "bad", () => "Without costs, it has no quantity."],
-  failed: ["Model failed", "warn", () => "A simpler method forecasts it."],
+  failed: ["Model failed", "warn", () => "It is forecast without a part that had a fault."],
   new: ["New", "", () => "It is forecast from other items."],
   changed: ["Big change", "warn", (item) => [
     `Its quantities are ${item.relative_change > 0 ? "up" : "down"} ${percent(Math.abs(item.relative_change))} on the last run.`,

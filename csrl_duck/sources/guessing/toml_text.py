@@ -46,13 +46,13 @@ _COMMENTS = {
     "publish.snapshot": "Point BI tools at this file, not at `database`: reading it never blocks a run.",
 }
 _STOCK = """
-# To turn the forecasts into orders, add your stock. Each term is a column or a number, and times are in periods.
+# To turn the forecasts into orders, add your stock. Each term is a column or a number, and times are in periods
+# unless they say otherwise. A term that is left out takes the column of its own name, such as pack_size.
 # [stock]
 # source = "stock.csv"
 # on_hand = "on_hand"
 # lead_time = 1
 # review = 1
-# pack_size = 1
 """
 
 
