@@ -29,7 +29,7 @@ class Guards(Section):
     max_drop: float = Field(default=0.5, ge=0, le=1)
     """A run stops if the sales have lost more than this share of the previous run's rows, items or units."""
     max_factor: float = Field(default=10, gt=1)
-    """A run stops if most items sell this many times more, or less, than the previous run expected."""
+    """A run stops if most items newly sell this many times more, or less, than usual; or 0.45 of that, if it lasts."""
     max_age_days: int | None = Field(default=None, ge=0)
     """A run stops if its last period of sales ended more than this many days before today (or `--as-of`)."""
 

@@ -17,6 +17,14 @@ _BIASES: Kinds = {
     "total": ("warning", "A lasting bias in the total", _LOOK),
     "item": ("info", "Items with a lasting bias", _LOOK),
 }
+_CONTRADICTIONS = {
+    "past_changed": "Past sales changed",
+    "loaded_twice": "Sales loaded twice",
+    "sales_stopped": "Sales stopped",
+    "keys_changed": "Keys changed",
+}
+_OTHER_SIZE = "Sales of another size"
+_WORK_TABLES = ("earlier_items", "compared_sales", "sale_sizes", "size_shifts", "shifted_stretches")
 
 
 def is_backfill(previous: Run | None, panel: Panel, as_of: date | None) -> bool:
@@ -36,8 +44,9 @@ def guard(
         tripped += _shrunk(config, run, previous)
         with attached(work, config, read_only=True):
             facts = {"timeline": panel.timeline, "frequency": panel.frequency, "limits": config.guards}
-            tripped += work.rows("checks/surprises", previous=previous, **facts)
-            if ("live_forecasts", "expected") in stored_columns(work, "warehouse"):
+            live = ("live_forecasts", "expected") in stored_columns(work, "warehouse")
+            tripped += _contradictions(work.given(previous=previous, live=live, **facts), panel)
+            if live:
                 note_kinds(work, "lasting_bias", _BIASES, previous=previous, **facts)
         if previous.last_date == run.last_date:
             details = f"the data still ends at {run.last_date}, as it did in the run before."
@@ -49,6 +58,22 @@ def guard(
         )
     for finding, details in tripped:
         record(work, "warning", finding, 1, details, "Forecast anyway, because of --force.")
+
+
+def _contradictions(work: Workspace, panel: Panel) -> Iterator[tuple[str, str]]:
+    """The ways in which the sales contradict what the previous run saw or expected."""
+    feeds = panel.keys if len(panel.keys) > 1 else panel.attributes
+    for table in _WORK_TABLES:
+        work.create(f"checks/{table}", feeds=feeds, verdicts=work.has("item_verdicts"))
+    for check, finding in _CONTRADICTIONS.items():
+        yield from ((finding, details) for (details,) in work.rows(f"checks/{check}"))
+    # The next run accepts whatever this one stores under that finding, with --force or here.
+    for details, accepted in work.rows("checks/other_sizes", finding=_OTHER_SIZE):
+        if accepted:
+            record(work, "info", _OTHER_SIZE, 1, details, "Accepted, since an earlier run had --force.")
+        else:
+            yield _OTHER_SIZE, f"{details} (guards.max_factor). Have the units changed?"
+    work.drop(*_WORK_TABLES)
 
 
 def _stale(config: Config, panel: Panel, run: Run, today: date) -> Iterator[tuple[str, str]]:
