@@ -66,6 +66,8 @@ class Timeline:
     horizon: int
     as_of: date
     """No sale after this day is used."""
+    left_out: str | None = None
+    """Which later sales are not history, and why, in a sentence for the user."""
 
     @property
     def summed(self) -> bool:

@@ -61,6 +61,8 @@ def summary(outcome: "Outcome", database: Path) -> str:
         f"{_count(done.horizon, str(outcome.panel.frequency))} after {done.origin}, "
         f"with an expected demand of {outcome.units:,.0f} units."
     ]
+    if left_out := outcome.panel.timeline.left_out:
+        lines.append(left_out)
     if dry:
         lines.append(
             f"The quantities add up to {outcome.quantity:,.0f}, at an expected cost of {outcome.expected_cost:,.2f}."

@@ -8,6 +8,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import Kinds, note_kinds, record
+from csrl_duck.pipeline.staging import origin
 from csrl_duck.store.migrations import stored_columns
 from csrl_duck.store.runs import Run
 from csrl_duck.store.warehouse import attached
@@ -38,10 +39,10 @@ def guard(
     """Raises for every guard that trips; or, if forced, notes them in `checks`."""
     if is_backfill(previous, panel, as_of):
         return
-    tripped = list(_stale(config, panel, run, as_of or date.today()))
+    tripped = list(_stale(config, panel, run, as_of or origin.today(config.sales.timezone)))
     # Other keys or another frequency give counts and dates that cannot be compared.
     if previous and previous.grain == run.grain:
-        tripped += _shrunk(config, run, previous)
+        tripped += _shrunk(config, panel, run, previous)
         with attached(work, config, read_only=True):
             facts = {"timeline": panel.timeline, "frequency": panel.frequency, "limits": config.guards}
             live = ("live_forecasts", "expected") in stored_columns(work, "warehouse")
@@ -85,9 +86,10 @@ def _stale(config: Config, panel: Panel, run: Run, today: date) -> Iterator[tupl
         yield "Sales are stale", f"the data is {age} days old, and guards.max_age_days is {most}."
 
 
-def _shrunk(config: Config, run: Run, previous: Run) -> Iterator[tuple[str, str]]:
+def _shrunk(config: Config, panel: Panel, run: Run, previous: Run) -> Iterator[tuple[str, str]]:
     if run.last_date and previous.last_date and run.last_date < previous.last_date:
-        yield "Sales end earlier", f"the data ends at {run.last_date}, but reached {previous.last_date} before."
+        details = f"the data ends at {run.last_date}, but reached {previous.last_date} before."
+        yield "Sales end earlier", " ".join(filter(None, (details, panel.timeline.left_out)))
     most = config.guards.max_drop
     counts = {"rows": (previous.input_rows, run.input_rows), "items": (previous.input_items, run.input_items)}
     for name, (before, now) in counts.items():

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from csrl_duck.frequency import FREQUENCIES
 from csrl_duck.pipeline.staging import origin
-from csrl_duck.progress import Progress
 from csrl_duck.timeline import Grid
 from tests.staging.staged import daily, day, refusal, row, staged
 
@@ -20,14 +19,6 @@ def dates(*texts):
 @pytest.fixture
 def clock(monkeypatch):
     return lambda now: monkeypatch.setattr(origin, "today", lambda zone: now)
-
-
-class Told(Progress):
-    def __init__(self):
-        self.messages = []
-
-    def info(self, message):
-        self.messages.append(message)
 
 
 @pytest.mark.parametrize(
@@ -42,11 +33,10 @@ class Told(Progress):
     ],
 )
 def test_the_frequency_is_inferred_and_future_dates_follow_the_users_convention(history, frequency, future):
-    told = Told()
-    result = staged([row("a", when, 2) for when in history], progress=told)
+    result = staged([row("a", when, 2) for when in history])
     assert (result.panel.frequency.name, result.future) == (frequency, future)
     assert sum(result.column("a")) == 2 * len(history)
-    assert f"look {frequency}ly" in told.messages[0]
+    assert result.found("Frequency inferred") == (1, frequency)
 
 
 def test_dates_that_fit_no_frequency_are_refused():

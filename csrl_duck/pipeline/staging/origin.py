@@ -1,23 +1,32 @@
 """Works out from the dates of the sales how long a period is, how it is dated, and which is the last to have ended."""
 
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
+
+import pyarrow as pa
 
 from csrl_duck.config import Config
 from csrl_duck.config.data import Forecast
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.frequency import DAY, FREQUENCIES, WEEK, Frequency
-from csrl_duck.pipeline.findings import errors, note, record
+from csrl_duck.pipeline.findings import errors, look, note, record
 from csrl_duck.sources.spacing import grain_of_rows, natural_frequency
 from csrl_duck.timeline import WEEKDAYS, Grid, Timeline
 
 _MAX_YEARS_AHEAD = 10
+# Before this, even a day's worth of sales may be the first half of a busy day.
+_EVENING = time(18)
 
 
 def today(zone: str) -> date:
     return datetime.now(ZoneInfo(zone)).date()
+
+
+def wall_clock(zone: str | None) -> datetime:
+    """The time in the zone, or else on this machine."""
+    return datetime.now(ZoneInfo(zone) if zone else None).replace(tzinfo=None)
 
 
 def find_timeline(work: Workspace, config: Config, own: Grid | None, as_of: date | None, horizon: int) -> Timeline:
@@ -34,17 +43,54 @@ def find_timeline(work: Workspace, config: Config, own: Grid | None, as_of: date
     if horizon > (most := _MAX_YEARS_AHEAD * 372 // periods.frequency.days):
         raise InputError(f"forecast.horizon: {horizon} {periods.frequency}s is past the limit of {most}. Shorten it.")
     work.create("staging/closed_weekdays", daily=grain.frequency.daily)
-    last = _last_slot(work, grain, as_of, now)
-    timeline = Timeline(grain, periods, _last_period(work, grain, periods, last, now), horizon, as_of or date.max)
+    # Today's rows matter only if they would close a period.
+    running = grain.number(now)
+    at_stake = (
+        grain.last_day(running) == now
+        and any(grain.number(day) == running for day in dates)
+        and _last_period(work, grain, periods, running) > _last_period(work, grain, periods, running - 1)
+    )
+    whole = at_stake and (as_of == now or _looks_whole(work, grain, now, config.sales.stated_zone))
+    last = _last_slot(work, grain, as_of, now, running if whole else running - 1)
+    timeline = Timeline(grain, periods, _last_period(work, grain, periods, last), horizon, as_of or date.max)
     if own and timeline.origin_number + horizon > len(own.firsts) - 2:
         raise InputError(
             f"forecast.calendar: it ends on {own.firsts[-1]}, and must cover {horizon} periods after the sales. "
             "Add the first day of each, and of the period that follows."
         )
-    action = f"Not history: the last {periods.frequency} that is whole and has ended is {timeline.origin}."
-    note(work, "later_sales", "info", "Sales in an unfinished period", action, after=timeline.last_day, until=now)
     note(work, "later_sales", "warning", "Sales dated after today", "Not history.", after=now, until=date.max)
-    return timeline
+    return replace(timeline, left_out=_note_left_out(work, timeline, now, at_stake and last == running - 1))
+
+
+def _looks_whole(work: Workspace, grain: Grid, now: date, zone: str | None) -> bool:
+    """Whether the slot that ends today seems to have all of its sales."""
+    running = grain.number(now)
+    backs = range(2 * grain.frequency.medium + 1)
+    days = {
+        "back": list(backs),
+        "first_day": [grain.first_day(running - back) for back in backs],
+        "last_day": [grain.last_day(running - back) for back in backs],
+    }
+    work.load("slot_days", pa.table(days))
+    [(usual_amount,)] = work.rows("checks/today_so_far", stride=7 if grain.frequency.daily else 1)
+    work.drop("slot_days")
+    return usual_amount and wall_clock(zone) >= datetime.combine(now, _EVENING)
+
+
+def _note_left_out(work: Workspace, timeline: Timeline, now: date, for_today: bool) -> str | None:
+    """Records the sales up to today that are not history, and gives the same in a sentence."""
+    found = look(work, "later_sales", after=timeline.last_day, until=now)
+    if not found:
+        return None
+    [(rows, dates)] = found.values()
+    frequency = timeline.periods.frequency
+    if for_today:
+        reason = f"today may not be complete. If it is, pass --as-of {now}"
+    else:
+        shorter = ". To use them, choose a shorter forecast.frequency" if timeline.summed else ""
+        reason = f"the last {frequency} that is whole and has ended is {timeline.origin}{shorter}"
+    record(work, "info", "Sales in an unfinished period", rows, dates, f"Not history: {reason}.")
+    return f"The sales of {dates} are left out: {reason}."
 
 
 def _grids(work: Workspace, settings: Forecast, dates: list[date], now: date) -> tuple[Grid, Grid]:
@@ -60,7 +106,6 @@ def _grids(work: Workspace, settings: Forecast, dates: list[date], now: date) ->
     frequency = wanted or natural_frequency(grain)
     if not settings.frequency:
         record(work, "info", "Frequency inferred", 1, frequency.name, "Set forecast.frequency to choose another.")
-        work.progress.info(f"The sales look {rows.adjective}. Set forecast.frequency if that is wrong.")
     if rows != frequency and rows.mean_days > 0.55 * frequency.days:
         grain = _finer_than_rows(work, rows, frequency, dates)
     if grain.frequency == WEEK and week_start is None and (weekday := (grain.start + grain.offset) % 7):
@@ -106,22 +151,21 @@ def _finer_than_rows(work: Workspace, rows: Frequency, frequency: Frequency, dat
     return Grid(DAY)
 
 
-def _last_slot(work: Workspace, grain: Grid, as_of: date | None, now: date) -> int:
-    """The last slot of the sales that has ended by the clock."""
-    running = grain.number(now)
-    until = grain.last_day(running)
+def _last_slot(work: Workspace, grain: Grid, as_of: date | None, now: date, ended: int) -> int:
+    """The last slot of the sales that is history, which is at most `ended`."""
+    until = grain.last_day(grain.number(now))
     if not as_of and (strays := work.rows("checks/stray_tail", until=until)):
         dates, action = sorted(day for day, _ in strays), "Not history until more sales arrive. Check their dates."
         record(work, "warning", "Stray rows after the end of the sales", len(dates), ", ".join(map(str, dates)), action)
         until = dates[0] - timedelta(days=1)
     [(latest,)] = work.db.execute("select max(date) from sales_dates where date <= ?", [until]).fetchall()
     if latest is None:
-        return running - 1
+        return ended
     if not as_of:
-        return min(grain.number(latest), running - 1)
+        return min(grain.number(latest), ended)
     last = grain.number(as_of)
     # A row holds its whole period, so that must have ended, unless the user names it by its own date.
-    last = min(last - (as_of not in (grain.last_day(last), grain.label(last))), running - 1)
+    last = min(last - (as_of not in (grain.last_day(last), grain.label(last))), ended)
     quiet = (grain.first_day(last) - latest).days
     if quiet > max(366, 20 * grain.frequency.days):
         raise InputError(f"--as-of {as_of}: the sales end long before, on {latest}. Give an earlier date, or none.")
@@ -131,11 +175,11 @@ def _last_slot(work: Workspace, grain: Grid, as_of: date | None, now: date) -> i
     return last
 
 
-def _last_period(work: Workspace, grain: Grid, periods: Grid, last: int, now: date) -> int:
+def _last_period(work: Workspace, grain: Grid, periods: Grid, last: int) -> int:
     """The last period that the slots cover whole. A week that ends in closed days is covered without them."""
     if grain == periods:
         return last
     closed = {weekday for (weekday,) in work.db.execute("select weekday from closed_weekdays").fetchall()}
-    while (day := grain.label(last + 1)).weekday() in closed and day < now:
+    while grain.label(last + 1).weekday() in closed:
         last += 1
     return periods.number(grain.label(last + 1)) - 1
