@@ -60,6 +60,9 @@ class Caster:
             casts.append(
                 Cast(column, _TYPES[column.role], [readings.get(part, 1) for part in range(len(self.dialects))])
             )
+        sold = [cast for cast in casts if (cast.column.alias, cast.type) in (("date", "DATE"), ("demand", "DOUBLE"))]
+        if self.findings.section == "sales" and len(sold) == 2:
+            self.work.create("sources/sale_times", casts=sold, timed=True)
         return casts
 
     def _choose(self, column: Column, kind: str, required: bool) -> list[Choice] | None:

@@ -16,6 +16,9 @@ select
     {% endif %}
     as {{ cast.column.alias | identifier }},
 {% endfor %}
+{% if timed is defined %}
+    clock,
+{% endif %}
 from source_cells
 {% for cast in casts %}
     {% if cast.readings %}

@@ -23,6 +23,11 @@ with cells_read as (
         {% endif %}
         as {{ text.cell(column.alias) }},
     {% endfor %}
+    {% if "date" in layout.positions %}
+        {{ text.clock(cell(layout.positions.date), source) }} as clock,
+    {% else %}
+        null::time as clock,
+    {% endif %}
     from source_grid
     anti join (select line from source_rows where kind not in ('data', 'short rows')) as others using (line)
     where line > {{ table.header_line }}

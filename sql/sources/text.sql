@@ -73,3 +73,18 @@ case
     else {{ value | sql }}
 end
 {%- endmacro %}
+
+{# The time of day in a timestamp's text, on the clock by which its day is counted; NULL if it shows none. #}
+{% macro clock(value, source) -%}
+case
+    when not contains({{ value | sql }}, ':') then null
+{% if source.stated_zone %}
+    when regexp_matches({{ value | sql }}, '(?i):\d\d(\.\d+)? ?(z|[a-z]{3,5}|[-+]\d\d(:?\d\d)?)$')
+        then timezone({{ source.timezone | text }}, try_cast({{ value | sql }} as timestamptz))::time
+{% endif %}
+    when regexp_matches({{ value | sql }}, '(?i):\d\d ?[ap]\.?m') then try_strptime(
+        regexp_replace(upper({{ value | sql }}), '^.*?(\d\d?:\d\d)(?::\d\d)? ?([AP]).*', '\1 \2M'), '%I:%M %p'
+    )::time
+    else try_cast(regexp_extract({{ value | sql }}, '\d\d?:\d\d') as time)
+end
+{%- endmacro %}

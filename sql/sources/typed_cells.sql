@@ -9,6 +9,14 @@
     {% endif %}
 {% endmacro %}
 {% macro written(position) %}{{ value(position, "VARCHAR") }}{% endmacro %}
+{% macro clock(position) %}
+    {% set stored, own = ("column_%d" % position) | identifier, table.types[position] %}
+    {% if own == "TIMESTAMP WITH TIME ZONE" %}try(timezone({{ source.timezone | text }}, {{ stored }})::time)
+    {% elif own.startswith("TIMESTAMP") %}try({{ stored }}::timestamp::time)
+    {% elif own == "VARCHAR" %}{{ text.clock(stored, source) }}
+    {% else %}null
+    {% endif %}
+{% endmacro %}
 {# The name is qualified, since the user's database may be the current one. #}
 create or replace table memory.main.source_next as
 with numbered as (
@@ -36,6 +44,7 @@ cells_read as (
         {% endif %}
         as {{ text.cell(column.alias) }},
     {% endfor %}
+        {{ clock(layout.positions.date) if "date" in layout.positions else none }}::time as clock
     from numbered
 )
 

@@ -1,6 +1,7 @@
 """Today's sales are history if they look complete. If not, the run says so, and `--as-of` keeps them."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow.parquet as pq
@@ -10,7 +11,7 @@ from typer.testing import CliRunner
 from csrl_duck.cli import app
 from csrl_duck.pipeline.staging import origin
 from tests.dirty.feeds import changed, steady
-from tests.staging.staged import day, staged, table
+from tests.staging.staged import day, row, staged, table
 
 # The last day of a week and of a month.
 TODAY, YESTERDAY = day(90), day(89)
@@ -77,6 +78,57 @@ def test_the_last_open_day_completes_a_week(clock):
 def test_a_weekly_row_is_whole_on_the_evening_of_its_last_day(clock, today, hour, last):
     clock(hour, day(today))
     assert staged(steady(12, 13, 140, stride=7)).panel.origin == day(last)
+
+
+def till(exported_at, busy=1):
+    """A bakery that is open from 7 to 15, with a row for each sale."""
+    rng = np.random.default_rng(0)
+    moments = [
+        datetime.combine(day(number), time(7)) + timedelta(hours=hours)
+        for number in range(55, 91)
+        for hours in rng.uniform(0, 8, rng.poisson(80 * (busy if number == 90 else 1)))
+    ]
+    return [moment for moment in moments if moment <= datetime.combine(TODAY, time(exported_at))]
+
+
+SYDNEY = "Australia/Sydney"
+STAMPS = {
+    "typed": (lambda moment: moment, {}),
+    "text": (lambda moment: f"{moment:%Y-%m-%d %H:%M:%S}", {}),
+    "twelve hours": (lambda moment: f"{moment:%m/%d/%Y %I:%M %p}", {}),
+    "instants": (lambda moment: moment.replace(tzinfo=ZoneInfo(SYDNEY)).astimezone(UTC), {"timezone": SYDNEY}),
+    "text in UTC": (
+        lambda moment: f"{moment.replace(tzinfo=ZoneInfo(SYDNEY)).astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        {"timezone": SYDNEY},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", STAMPS)
+def test_timestamps_show_whether_today_reached_closing_time(clock, name):
+    stamp, zone = STAMPS[name]
+    clock(15)
+    assert staged([row("a", stamp(moment), 1) for moment in till(15, busy=0.7)], sales=zone).panel.origin == TODAY
+    # A morning that sold as much as a whole day, in a run that evening.
+    clock(21)
+    assert staged([row("a", stamp(moment), 1) for moment in till(11, busy=2)], sales=zone).panel.origin == YESTERDAY
+
+
+def test_the_times_in_a_text_file_count_too(clock, tmp_path):
+    clock(15)
+    (tmp_path / "till.csv").write_text("sku,day,units\n" + "".join(f"a,{moment},1\n" for moment in till(15)))
+    assert staged(WHOLE, sales={"source": str(tmp_path / "till.csv")}).panel.origin == TODAY
+
+
+def test_one_late_row_does_not_complete_a_morning(clock):
+    clock(21)
+    moments = [*till(11), datetime.combine(TODAY, time(15))]
+    assert staged([row("a", moment, 1) for moment in moments]).panel.origin == YESTERDAY
+
+
+def test_rows_stamped_at_midnight_count_as_dates(clock):
+    clock(10)
+    assert staged([r | {"day": datetime.combine(r["day"], time())} for r in WHOLE]).panel.origin == YESTERDAY
 
 
 def test_as_of_today_keeps_its_sales_but_does_not_invent_them(clock):
