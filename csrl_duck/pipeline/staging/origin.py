@@ -63,12 +63,9 @@ def find_timeline(work: Workspace, config: Config, own: Grid | None, as_of: date
 
 
 def _looks_whole(work: Workspace, grain: Grid, now: date, zone: str | None) -> bool:
-    """Whether the slot that ends today seems to have all of its sales: by their times of day, or else by their amount."""
-    if (
-        grain.frequency.daily
-        and work.has("sale_times")
-        and (timed := work.rows("checks/today_until_closing", today=now))
-    ):
+    """Whether the slot that ends today seems to have all of its sales, by their times or else by their amount."""
+    has_times = grain.frequency.daily and work.has("sale_times")
+    if has_times and (timed := work.rows("checks/today_until_closing", today=now)):
         [(until_closing,)] = timed
         return until_closing
     running = grain.number(now)
