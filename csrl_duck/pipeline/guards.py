@@ -8,6 +8,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import Kinds, note_kinds, record
+from csrl_duck.pipeline.staging import origin
 from csrl_duck.store.migrations import stored_columns
 from csrl_duck.store.runs import Run
 from csrl_duck.store.warehouse import attached
@@ -17,6 +18,14 @@ _BIASES: Kinds = {
     "total": ("warning", "A lasting bias in the total", _LOOK),
     "item": ("info", "Items with a lasting bias", _LOOK),
 }
+_CONTRADICTIONS = {
+    "past_changed": "Past sales changed",
+    "loaded_twice": "Sales loaded twice",
+    "sales_stopped": "Sales stopped",
+    "keys_changed": "Keys changed",
+}
+_OTHER_SIZE = "Sales of another size"
+_WORK_TABLES = ("earlier_items", "compared_sales", "sale_sizes", "size_shifts", "shifted_stretches")
 
 
 def is_backfill(previous: Run | None, panel: Panel, as_of: date | None) -> bool:
@@ -30,14 +39,15 @@ def guard(
     """Raises for every guard that trips; or, if forced, notes them in `checks`."""
     if is_backfill(previous, panel, as_of):
         return
-    tripped = list(_stale(config, panel, run, as_of or date.today()))
+    tripped = list(_stale(config, panel, run, as_of or origin.today(config.sales.timezone)))
     # Other keys or another frequency give counts and dates that cannot be compared.
     if previous and previous.grain == run.grain:
-        tripped += _shrunk(config, run, previous)
+        tripped += _shrunk(config, panel, run, previous)
         with attached(work, config, read_only=True):
             facts = {"timeline": panel.timeline, "frequency": panel.frequency, "limits": config.guards}
-            tripped += work.rows("checks/surprises", previous=previous, **facts)
-            if ("live_forecasts", "expected") in stored_columns(work, "warehouse"):
+            live = ("live_forecasts", "expected") in stored_columns(work, "warehouse")
+            tripped += _contradictions(work.given(previous=previous, live=live, **facts), panel)
+            if live:
                 note_kinds(work, "lasting_bias", _BIASES, previous=previous, **facts)
         if previous.last_date == run.last_date:
             details = f"the data still ends at {run.last_date}, as it did in the run before."
@@ -51,6 +61,22 @@ def guard(
         record(work, "warning", finding, 1, details, "Forecast anyway, because of --force.")
 
 
+def _contradictions(work: Workspace, panel: Panel) -> Iterator[tuple[str, str]]:
+    """The ways in which the sales contradict what the previous run saw or expected."""
+    feeds = panel.keys if len(panel.keys) > 1 else panel.attributes
+    for table in _WORK_TABLES:
+        work.create(f"checks/{table}", feeds=feeds, verdicts=work.has("item_verdicts"))
+    for check, finding in _CONTRADICTIONS.items():
+        yield from ((finding, details) for (details,) in work.rows(f"checks/{check}"))
+    # The next run accepts whatever this one stores under that finding, with --force or here.
+    for details, accepted in work.rows("checks/other_sizes", finding=_OTHER_SIZE):
+        if accepted:
+            record(work, "info", _OTHER_SIZE, 1, details, "Accepted, since an earlier run had --force.")
+        else:
+            yield _OTHER_SIZE, f"{details} (guards.max_factor). Have the units changed?"
+    work.drop(*_WORK_TABLES)
+
+
 def _stale(config: Config, panel: Panel, run: Run, today: date) -> Iterator[tuple[str, str]]:
     # `--as-of` sets the origin even if the sales stop before it, so their own last date is what tells.
     assert run.last_date
@@ -60,9 +86,10 @@ def _stale(config: Config, panel: Panel, run: Run, today: date) -> Iterator[tupl
         yield "Sales are stale", f"the data is {age} days old, and guards.max_age_days is {most}."
 
 
-def _shrunk(config: Config, run: Run, previous: Run) -> Iterator[tuple[str, str]]:
+def _shrunk(config: Config, panel: Panel, run: Run, previous: Run) -> Iterator[tuple[str, str]]:
     if run.last_date and previous.last_date and run.last_date < previous.last_date:
-        yield "Sales end earlier", f"the data ends at {run.last_date}, but reached {previous.last_date} before."
+        details = f"the data ends at {run.last_date}, but reached {previous.last_date} before."
+        yield "Sales end earlier", " ".join(filter(None, (details, panel.timeline.left_out)))
     most = config.guards.max_drop
     counts = {"rows": (previous.input_rows, run.input_rows), "items": (previous.input_items, run.input_items)}
     for name, (before, now) in counts.items():
