@@ -13,7 +13,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import Kinds, errors, note, note_kinds, record
-from csrl_duck.pipeline.staging import Inputs, stage
+from csrl_duck.pipeline.staging import Inputs, origin, stage
 from csrl_duck.pipeline.staging.side_tables import note_unmatched
 from csrl_duck.pipeline.stock_tables import read_stock
 
@@ -93,7 +93,7 @@ def stage_for_orders(
     note(work, "silent_feeds", "warning", "Orders held, since sales have been unknown for two weeks", held)
     for side in sides:
         note_unmatched(work, side, "info" if side.section == "stock" else "warning")
-    _note_stale_origin(work, stock)
+    _note_stale_origin(work, stock, origin.today(config.sales.timezone))
     return panel
 
 
@@ -176,10 +176,10 @@ def _stage_to(
     return panel
 
 
-def _note_stale_origin(work: Workspace, stock: Stock) -> None:
+def _note_stale_origin(work: Workspace, stock: Stock, today: date) -> None:
     """Stock with no date is today's, as likely as not, and today may be well after the last sales."""
     [(first_day, last_day, last_sale)] = work.rows("orders/first_period")
-    if stock.counted_on is None and last_day < max(date.today(), last_sale or date.min):
+    if stock.counted_on is None and last_day < max(today, last_sale or date.min):
         action = (
             f"The orders and their dates count from {first_day}, the day after the sales that were used. "
             "Give newer sales, or say when the stock was counted in stock.counted_on."

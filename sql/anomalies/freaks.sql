@@ -1,5 +1,8 @@
 -- One row per item and period whose sales are far above anything that its own record, its plans, its season or the other items make plausible.
 {% set known = covariates | selectattr("known") | list %}
+{# A recent peak this many times a high sale, once it is over, is a freak even if it was shared or took a few periods.
+   It would still treble an order a week later. It is believed again when it is old, so that next year may learn from it. #}
+{% set passing_excess, passing_days = 6, 91 %}
 with norms as (
     -- An item that has hardly sold has only the others to go by.
     select * replace (
@@ -58,19 +61,26 @@ echoes as (
     group by all
 ),
 
+latest as (
+    select item, arg_max(sold, t) as last_sold from history group by item
+),
+
 unexplained as materialized (
-    select item, t, sold, least(middling, high) as usual, sold / high as excess
+    select item, t, sold, least(middling, high) as usual, sold / high as excess,
+        excess > {{ passing_excess }} and -t * {{ frequency.days }} < {{ passing_days }} and last_sold < sold / 3
+        and coalesce(beside, 0) < {{ frequency.short - 1 }} as passed
     from suspects
     inner join crowds using (t)
     inner join plans using (item)
+    inner join latest using (item)
     left join echoes using (item, t)
     where (
         sold <= 10 * ceiling and (
-            crowded{% for c in known %} or {{ c.field }} not between {{ c.column | sql }}_usual[1] and {{ c.column | sql }}_usual[2]{% endfor %}
+            crowded and not passed{% for c in known %} or {{ c.field }} not between {{ c.column | sql }}_usual[1] and {{ c.column | sql }}_usual[2]{% endfor %}
 
         )
         -- The further out a sale is, the more it takes to believe it. Moving feasts shift by up to five weeks.
-        or beside >= if(excess < 30, 1, {{ frequency.short // 2 + 1 }})
+        or beside >= if(excess < 30, 1, {{ frequency.short // 2 + 1 }}) and not passed
         or apart >= if(excess < 300, 2, 5)
         or days_off_season <= if(excess < 30, 35, 7)
     ) is not true

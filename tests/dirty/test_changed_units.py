@@ -166,3 +166,10 @@ def test_a_promotion_that_was_forecast_trips_no_guard(tmp_path):
         shop.promoted[:, first : first + 2] = 1
     shop.units *= 1 + 5 * shop.promoted
     assert shop.nights(0, 1, 2) == [GOES] * 3
+
+
+@pytest.mark.parametrize("days", [1, 3])
+def test_the_forecast_after_a_real_peak_is_the_usual_one(tmp_path, days):
+    shop = Shop(tmp_path, model={"method": "auto"})
+    shop.really_sells(15, slice(days))
+    assert shop.run(days + 1).units == pytest.approx(12 * 7 * 20, rel=0.1)

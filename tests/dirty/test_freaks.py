@@ -77,7 +77,8 @@ REAL = {
     "a vast new level": changed(steady(3), times(100), range(112, 120), ["i00"]),
     "a pay day": changed(steady(3), times(10), range(24, 120, 30), ["i00"]),
     "a moving feast": changed(steady(1, 500), times(10), [90, 474]),
-    "a day on which everything sells": changed(steady(6), times(10), [100]),
+    "a day on which everything sold": changed(steady(6, 200), times(10), [100]),
+    "one on which it does now": changed(steady(6), times(10), [119]),
     "lumps": daily("a", np.random.default_rng(0).lognormal(2, 1.5, 400).round() * (np.arange(400) % 3 == 0)),
 }
 
@@ -85,6 +86,11 @@ REAL = {
 @pytest.mark.parametrize("name", REAL)
 def test_real_peaks_survive(name):
     assert corrected(staged(REAL[name])) == []
+
+
+def test_a_peak_that_has_just_passed_is_kept_out_of_the_level():
+    result = staged(changed(steady(6), times(15), [100]))
+    assert corrected(result) == [(f"i{number:02}", day(100), "freak") for number in range(6)]
 
 
 def test_a_first_promotion_survives_but_a_typing_error_on_one_does_not():

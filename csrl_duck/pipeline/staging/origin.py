@@ -31,7 +31,8 @@ def wall_clock(zone: str | None) -> datetime:
 
 def find_timeline(work: Workspace, config: Config, own: Grid | None, as_of: date | None, horizon: int) -> Timeline:
     """Needs `sales_dates`, and leaves `closed_weekdays`. `own` is what `forecast.calendar` lists."""
-    now = today(config.sales.timezone)
+    # With no zone stated, a day that is over in UTC may still be running where the shop and this machine are.
+    now = min(today(config.sales.timezone), wall_clock(config.sales.stated_zone).date())
     stray = f"sales: {config.sales.date!r} has dates far from all the others: {{}}. Correct or remove those rows."
     if problems := errors(work, "stray_dates", stray, today=now):
         raise InputError(*problems)
