@@ -16,6 +16,11 @@ class Field:
     type: str = "DOUBLE"
 
 
+def feed_fields(keys: tuple[Field, ...], attributes: tuple[Field, ...]) -> tuple[Field, ...]:
+    """A feed, such as a store, is the items that share a key; or, if there is only one key, an attribute."""
+    return keys if len(keys) > 1 else attributes
+
+
 @dataclass(frozen=True)
 class Panel:
     """The data as seen from one origin. Period 0 is the origin; periods 1 to `horizon` are forecast."""

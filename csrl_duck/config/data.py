@@ -38,6 +38,8 @@ class OptionalColumn(NamedTuple):
     """Names that may mean the same, and are questioned."""
     by_name: bool = True
     """It takes the column of its own name."""
+    suffix: str = "$^"
+    """A word that may follow its own name."""
     unless_beside: str = "$^"
     """Beside such a column, its own name may mean something else."""
 
@@ -137,7 +139,11 @@ class Items(Keyed):
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
         # `country` and `cluster` are left to the config, since they often mean where or how a product is made.
-        return dict.fromkeys(("launch", "end", "like", "like_factor"), OptionalColumn())
+        return {
+            "launch": OptionalColumn(suffix=r"\bdate$"),
+            "end": OptionalColumn(r"^end (date|of life)$"),
+            **dict.fromkeys(("like", "like_factor"), OptionalColumn()),
+        }
 
     @model_validator(mode="after")
     def _attributes_differ(self) -> Self:

@@ -115,15 +115,23 @@ class Stock(Terms, Keyed):
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
         columns = {
-            "on_order": OptionalColumn(r"\bon ?order\b|\b(incoming|inbound|in transit)\b"),
-            "counted_on": OptionalColumn(r"^(date|day|as of|(count|stock|snapshot) date|(date |last )?counted( at)?)$"),
+            "on_order": OptionalColumn(
+                r"\b(on|open) ?(purch\w* )?(orders?|po)\b|^ordered$|\b(incoming|inbound|in transit|due in)\b"
+            ),
+            "counted_on": OptionalColumn(
+                r"^(date|day|as of|(last )?(count|stock\w*|inventory|snapshot|as of) date|(date |last )?counted( at)?)$"
+            ),
             "lead_time": _LEAD_TIME,
             "review": OptionalColumn(r"\breview (period|interval|cycle)|\border (cycle|interval|frequency)"),
-            "pack_size": OptionalColumn(r"\b(pack|case|carton) ?(size|pack|qty|quantity)|units per|order multiple"),
-            "minimum": OptionalColumn(r"\bmoq\b|\bmin(imum)? order(?! value)|^minimum$", unless_beside="max(imum)?"),
+            "pack_size": OptionalColumn(
+                r"\b(pack|case|carton) ?(size|pack|qty|quantity)|(units|qty) (per )?(case|pack)|\bmultiple\b"
+            ),
+            "minimum": OptionalColumn(
+                r"\bmoq\b|\bmin(imum)? (order(?! value)|lot|qty|quantity)|^minimum$", unless_beside="max(imum)?"
+            ),
             "shelf_life": OptionalColumn(r"\bshelf ?life\b"),
             "life_left": OptionalColumn(r"\b(life|days) (left|remaining)|remaining life"),
-            "expires": OptionalColumn(r"\bexpir(y|ation)|\b(best before|use by|sell by)\b"),
+            "expires": OptionalColumn(r"\bexpir(y|ation)|\b(exp date|bbd|best before|use by|sell by)\b"),
             **dict.fromkeys(("unit_cost", "supplier", "description", "orderable"), OptionalColumn()),
         }
         # Either way of giving a batch's life does for the other.

@@ -27,9 +27,15 @@ _MEASURE = re.compile(r"\b(kg|g|grams|tonnes|lbs?|oz|l|litres|liters|ml)\b")
 QUANTITY_WORD = re.compile(f"{_CONTAINER.pattern}|{_MEASURE.pattern}")
 
 
+def with_unit_apart(name: str) -> str:
+    """A name's words, with `LEADTIMEINDAYS` as `leadtime days`."""
+    return re.sub(r"(lead|time|life|left|review|cover) ?(?:in ?)?(?=hours|days|weeks|months)", r"\1 ", words(name))
+
+
 def time_unit_in(text: str) -> str | None:
     """The unit of time that a name such as `Lead time (wks)` gives."""
-    return next((unit for unit, spelt in _TIME_WORDS.items() if re.search(rf"\b({spelt})\b", words(text))), None)
+    parted = with_unit_apart(text)
+    return next((unit for unit, spelt in _TIME_WORDS.items() if re.search(rf"\b({spelt})\b", parted)), None)
 
 
 def other_unit_in(name: str, demand: str) -> str | None:
@@ -52,7 +58,8 @@ class Measured(Section):
     def days_in(self, term: str) -> float | None:
         """The days in one unit of a time, or None if it is in periods."""
         value = getattr(self, term)
-        unit = self.measured_in.get(term) or (time_unit_in(value) if isinstance(value, str) else None)
+        # A column that is called just `h` is more likely holding than hours.
+        unit = self.measured_in.get(term) or (time_unit_in(value) if isinstance(value, str) and value[1:] else None)
         return DAYS_IN.get(unit or "periods")
 
     def in_packs(self, term: str) -> bool:

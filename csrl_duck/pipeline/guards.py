@@ -6,7 +6,7 @@ from datetime import date
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.panel import Panel
+from csrl_duck.panel import Panel, feed_fields
 from csrl_duck.pipeline.findings import Kinds, note_kinds, record
 from csrl_duck.pipeline.staging import origin
 from csrl_duck.store.migrations import stored_columns
@@ -63,7 +63,7 @@ def guard(
 
 def _contradictions(work: Workspace, panel: Panel) -> Iterator[tuple[str, str]]:
     """The ways in which the sales contradict what the previous run saw or expected."""
-    feeds = panel.keys if len(panel.keys) > 1 else panel.attributes
+    feeds = feed_fields(panel.keys, panel.attributes)
     for table in _WORK_TABLES:
         work.create(f"checks/{table}", feeds=feeds, verdicts=work.has("item_verdicts"))
     for check, finding in _CONTRADICTIONS.items():

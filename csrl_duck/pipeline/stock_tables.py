@@ -1,5 +1,6 @@
 """Reads and checks the user's stock and open orders, and puts each supplier's terms beside its items."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
@@ -8,14 +9,22 @@ from functools import cache
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.section import bare
+from csrl_duck.config.section import bare, words
 from csrl_duck.config.stock import AMOUNT, OF_THE_SHELF, Stock, Suppliers
 from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import errors
 from csrl_duck.pipeline.staging import Inputs
-from csrl_duck.pipeline.staging.columns import headers_of, named_for, note_unused, spare, take_columns, with_columns
+from csrl_duck.pipeline.staging.columns import (
+    headers_of,
+    named_for,
+    note_unused,
+    spare,
+    take_columns,
+    telling_of_taken,
+    with_columns,
+)
 from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
 from csrl_duck.pipeline.staging.stage import find_frequency
 from csrl_duck.pipeline.suppliers import read_suppliers
@@ -24,11 +33,15 @@ from csrl_duck.sources import Column, Reader
 
 STEPS = (Step("orders/stock_rows"), Step("orders/stock"), Step("orders/open_orders"))
 
+_DATED = re.compile(r"\b(date|day|as of|week|month|period|timestamp|snapshot)\b")
 _FAULTS = {
     "rows": "the rows of one item disagree about {}. Its rows are shelves or batches, which share their terms and "
     "the day of their count. Correct them, or keep the right ones with a `query`.",
     "on_order": "every row of {} has the same units on order. They may be one order or several, so give them in one "
     "row for each item, or in [open_orders].",
+    "products": "the items table has rows that disagree about the terms of {}. Keep one row for each.",
+    "twice": "every row is there twice, as for {}. Remove the copies, or add a column that names each shelf or batch.",
+    "unpacked": "a quantity is measured in packs, but there is no pack_size for {}. Give it, with 1 for single units.",
     "life": "life_left is more than shelf_life. Correct the rows of {}.",
     "unvalued": "a budget or a supplier's minimum_value needs each item's unit cost, and there is none for {}. "
     "Set stock.unit_cost, or state the costs with price and unit_cost.",
@@ -48,8 +61,9 @@ def read_stock(
     with Reader(work, config, frames) as reader:
         headers = headers_of(reader, stock, "stock")
         of_products = headers_of(reader, config.items, "items") if inputs.items else []
-        stock = _with_columns(reader, stock, headers, of_products)
-        own, products = _read_terms(reader, stock, inputs, headers, of_products)
+        stated, stock = stock, _with_columns(reader, stock, headers, of_products)
+        with telling_of_taken(stated, stock, "stock"):
+            own, products = _read_terms(reader, stock, inputs, headers, of_products)
         coming = _read_open_orders(reader, inputs)
         suppliers, problems = read_suppliers(reader, config.suppliers or Suppliers(), stock.supplier, frequency)
         # With no lead time anywhere, a column that was not understood is likely to hold it.
@@ -70,8 +84,9 @@ def read_stock(
         "open_orders": config.open_orders,
     }
     run(work.given(**context), STEPS)
-    if problems := problems + _problems(work, config, stock):
-        raise InputError(*problems)
+    with telling_of_taken(stated, stock, "stock"):
+        if problems := problems + _problems(work, config, stock, headers):
+            raise InputError(*problems)
     return stock, [table for table in (own, coming) if table]
 
 
@@ -82,10 +97,12 @@ def _with_columns(reader: Reader, stock: Stock, headers: Sequence[str], of_produ
     if config.open_orders:  # Those are the truth, and the stock's column is their sum.
         stock = stock.model_copy(update={"on_order": 0.0})
         stock = stock.model_copy(update={"ignore": (*stock.ignore, *named_for(stock, "on_order", headers))})
-    stock = with_columns(reader, stock, "stock", spare(headers, stock, others))
+    # The stock's own unit cost may be that of a case.
+    priced = ("unit_cost",) if config.costs.unit_cost is not None else ()
+    stock = with_columns(reader, stock, "stock", spare(headers, stock, others), without=priced)
     if not config.items.same_rows(config.sales):
         offered = spare(spare(of_products, config.items, [*others, *headers]), stock)
-        stock = with_columns(reader, stock, "stock", offered, without=OF_THE_SHELF)
+        stock = with_columns(reader, stock, "stock", offered, without=(*OF_THE_SHELF, *priced))
     return stock
 
 
@@ -127,17 +144,22 @@ def _read_open_orders(reader: Reader, inputs: Inputs) -> SideTable | None:
     return side
 
 
-def _problems(work: Workspace, config: Config, stock: Stock) -> list[str]:
+def _problems(work: Workspace, config: Config, stock: Stock, headers: Sequence[str]) -> list[str]:
     converted = {term: f"{term}, in periods," for term in stock.times if stock.days_in(term)}
     problems = term_faults(work, "stock_rows", "stock", converted | stock.columns, stock.allowed)
-    problems += faults(work, "stock_faults", "stock", _FAULTS, budget=stock.budget)
-    sections = {"stock": stock, "open_orders": config.open_orders, "simulation": config.simulation}
-    problems += [
-        f"{name}: {term} is measured in packs, but there is no stock.pack_size. Give it."
-        for name, section in sections.items()
-        if section and stock.pack_size is None
-        for term in filter(section.in_packs, section.quantities)
-    ]
+    unused = spare(headers, stock, config.sales.item)
+    dates = [name for name in unused if _DATED.search(words(name))]
+    dated = (
+        f"{''.join(dates[:1])!r} may date counts on different days, which must not be added up, for {{}}. Keep the "
+        "latest with a `query`; or if the rows are batches, name that column in `expires`, or list it in `ignore`."
+    )
+    sections = (stock, config.open_orders, config.simulation)
+    facts = {
+        "dated": bool(dates),
+        "told_apart": bool(unused or stock.ignore),
+        "in_packs": any("packs" in section.measured_in.values() for section in sections if section),
+    }
+    problems += faults(work, "stock_faults", "stock", _FAULTS | {"dated": dated}, budget=stock.budget, **facts)
     if config.open_orders:
         quantity = {"quantity": config.open_orders.quantity}
         problems += term_faults(work, "open_orders", "open_orders", quantity, {"quantity": AMOUNT})

@@ -1,4 +1,4 @@
--- One row per store, or lone item, whose orders are held, with how many items that is.
+-- One row per store whose orders are held, with how many items that is.
 select format('{} since {}', name, min(since)) as example, count(*) as count
 from silent_items
 semi join (from stock where orderable and on_hand is not null) using (item)

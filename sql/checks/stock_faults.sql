@@ -19,6 +19,16 @@ select 'rows' as kind, format('{} for {}', term, label) as example, 1 as count f
 union
 select 'on_order', label, 1 from several group by label having count(on_order) = count(*) and min(on_order) = max(on_order) and min(on_order) > 0
 union
+select 'products', label, 1 from stock_rows where products_disagree
+union
+select 'dated', label, 1 from several where {{ dated }}
+union
+select 'twice', label, 1
+from several
+where {{ not told_apart }} and (select bool_and(copies > 1) and count(*) > 1 from (select count(*) as copies, stock_rows.* from stock_rows group by all))
+union
+select 'unpacked', label, 1 from stock where {{ in_packs }} and pack_size is null
+union
 select 'life', label, 1 from stock_rows where life_left > shelf_life
 union
 select 'unvalued', label, 1

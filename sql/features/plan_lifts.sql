@@ -1,6 +1,8 @@
 -- One row per item and future period that nobody has planned yet: equally likely factors on its demand at regular plans.
--- They are what the item's plans of the last year did to it, each against the regular value of its time.
+-- They are what the item's plans of the last year did to it, each against the shelf level of its time, so that a lasting
+-- change of price is no promotion. That level is the value a tenth of the way in from the side that sells least.
 {% set lifts = 20 %}
+{% macro value(known) %}{{ ("ln(if(%s > 0, %s, null))" % (known.column, known.column) if known == price else known.column) | sql }}{% endmacro %}
 {% set its_time %}(partition by item order by t range between {{ frequency.long // 2 }} preceding and {{ frequency.long // 2 }} following){% endset %}
 with limits as (
     select
@@ -12,20 +14,37 @@ with limits as (
         2.5 as most_gain
 ),
 
-unplanned as materialized (
+shares as materialized (
     select item, t, [{{ panel.known }}] as shares from unplanned_periods where greatest({{ panel.known }}) > 0
 ),
 
-departures as materialized (
-    select item, t, demand, [
-{% for known in panel.known %}
-    {% set value = ("ln(if(%s > 0, %s, null))" % (known.column, known.column) if known == price else known.column) | sql %}
-        coalesce(slope[{{ loop.index }}] * ({{ value }} - quantile_disc({{ value }}, 0.5) over {{ its_time }}), 0),
-{% endfor %}
-    ] as log_effects
+effects as materialized (
+    select item, t, demand, {% for known in panel.known %}slope[{{ loop.index }}] * {{ value(known) }} as {{ known }}, {% endfor %}
+
     from series
     inner join {{ ("stored_settled_items" if rolling else "plan_effects") | sql }} as plans using (item)
-    where t between {{ 1 - [frequency.year, frequency.long] | max }} and 0 and demand is not null and item in (select item from unplanned)
+    where t > -{{ [frequency.year, frequency.long] | max }} and item in (select item from shares)
+),
+
+departures as materialized (
+    select
+        item,
+        t,
+        demand,
+        [{% for known in panel.known %}quantile_disc({{ known }}, 0.1) over {{ its_time }}, {% endfor %}] as shelf,
+        [{% for known in panel.known %}coalesce({{ known }} - shelf[{{ loop.index }}], 0), {% endfor %}] as log_effects
+    from effects
+    where t <= 0 and demand is not null
+),
+
+-- The models forecast at the regular values, which may sell more than the shelf level of late.
+unplanned as materialized (
+    select item, t, shares, list_dot_product(
+        shares, [{% for known in panel.known %}greatest({{ known }} - shelf[{{ loop.index }}], 0), {% endfor %}]
+    ) as forecast_already
+    from shares
+    inner join effects using (item, t)
+    inner join (select item, arg_max(shelf, t) as shelf from departures group by item) using (item)
 ),
 
 -- The effects are fitted so as to resist peaks, and so miss much of a deep promotion. A ratio estimator restores that:
@@ -47,23 +66,23 @@ gains as (
 ),
 
 sampled as (
-    select item, shares, list_sort(list(factor + (coalesce(gain, 1) - 1) * greatest(factor - 1, 0))) as factors
+    select item, shares, forecast_already, list_sort(list(factor + (coalesce(gain, 1) - 1) * greatest(factor - 1, 0))) as factors
     from (
-        select item, shares, exp(least(greatest(list_dot_product(log_effects, shares), -4), 4)) as factor
-        from (select distinct item, shares from unplanned)
+        select item, shares, forecast_already, exp(least(greatest(list_dot_product(log_effects, shares) - forecast_already, -4), 4)) as factor
+        from (select distinct item, shares, forecast_already from unplanned)
         inner join departures using (item)
     )
     left join gains using (item)
-    group by item, shares
+    group by item, shares, forecast_already
 )
 
 -- Each lift is the mean of an equal share of the sorted factors, so that a rare promotion still counts.
 select item, t, lifts
 from unplanned
 inner join (
-    select item, shares, [
+    select item, shares, forecast_already, [
         list_avg(repeated[share * len(factors) + 1:(share + 1) * len(factors)]) for share in range({{ lifts }})
     ]::float[] as lifts
     from (select *, flatten([list_resize([factor], {{ lifts }}, factor) for factor in factors]) as repeated from sampled)
-) using (item, shares)
+) using (item, shares, forecast_already)
 where lifts[-1] > lifts[1]

@@ -1,22 +1,34 @@
--- One row per item whose sales have been unknown for two weeks, up to the origin. Its store may have closed, so nothing is ordered.
+-- One row per item of a store whose sales have been unknown for two weeks, up to the origin. It may have closed, so nothing is ordered.
+{% import "staging/macros.sql" as macros %}
 {% import "feeds/_verdicts.sql" as said with context %}
 {% set silent_days = 14 %}
-with without_rows as (
-    select item, name, since from outages inner join item_feeds using (kind, name) where kind = 'group' and until = 0
+with members as materialized (
+    select 'all items' as name, item from items
+{% for feed in feeds %}
+    union all
+    select {{ feed.name | text }} || ' ' || {{ macros.key_text(feed) }}, item from raw_item_facts where {{ feed }} is not null
+{% endfor %}
 ),
 
--- Rows that go on with an empty demand are as silent as none.
-without_demand as (
-    select item, min(slot) as since
-    from (select item, max(t) as last_known from item_sales where sold is not null group by item having last_known < 0)
-    inner join slots on t > last_known and t <= 0 and not closed
-    group by item
+-- Rows that go on with an empty demand are as silent as none. One item's may only say that it is out of stock.
+last_known as (
+    select name, max(last_sold_t) as last_t
+    from (select item, max(t) as last_sold_t from item_sales where sold is not null group by item)
+    inner join members using (item)
+    group by name
+    having count(*) > 1
+),
+
+silent_feeds as (
+    select name, min(slot) as since from last_known inner join slots on t > last_t and t <= 0 and not closed group by name
+    union all
+    select name, since from outages where kind = 'group' and until = 0
 ),
 
 silent as (
-    select item, coalesce(arg_min(name, (since, name)) filter (name is not null), min(label)) as name, min(since) as since, 0 as until
-    from (from without_rows union all by name from without_demand)
-    inner join item_keys using (item)
+    select item, arg_min(name, (since, name)) as name, min(since) as since, 0 as until
+    from silent_feeds
+    inner join members using (name)
     group by item
 )
 

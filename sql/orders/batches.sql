@@ -8,15 +8,18 @@ with counted as (
         stock_rows.on_hand as units,
         least(
             first_t - 1 + least(life_left, stock.shelf_life),
-            if(expires > counts.counted_on, expiry.t, if(expires is null, null, first_t - 1)),
+            -- A period counts if the batch lasts for half of it.
+            if(expires > counts.counted_on, expiry.t - (2 * (expires - first_day + 1) < days)::integer, if(expires is null, null, first_t - 1)),
             {{ never }}
         ) as last_t,
         first_t
     from stock_rows
     inner join stock using (item)
     inner join stock_counts as counts using (item)
-    left join (select t, unnest(range(first_day, last_day + 1, interval 1 day))::date as day from order_periods) as expiry
-        on expires = expiry.day
+    left join (
+        select t, first_day, last_day - first_day + 1 as days, unnest(range(first_day, last_day + 1, interval 1 day))::date as day
+        from order_periods
+    ) as expiry on expires = expiry.day
 ),
 
 received as (

@@ -2,7 +2,7 @@
 {% import "staging/macros.sql" as macros %}
 {% import "orders/_units.sql" as units %}
 {% if coming %}
-select item, format('{} (due {})', item_keys.label, due) as label, {{ units.in_units(open_orders, "quantity", "quantity" | sql) }} as quantity, due
+select item, format('{} (due {})', item_keys.label, due) as label, {{ units.in_units(open_orders, "quantity", "quantity" | sql, "coalesce(pack_size, 1)") }} as quantity, due
 from raw_open_orders as given
 inner join item_keys on {{ macros.belongs(coming, "given", "item_keys") }}
 left join stock using (item)

@@ -49,7 +49,7 @@ select
     if(stock.item is null, null, coalesce(coming.overdue, 0)) as overdue,
     coalesce(arrival - start - 1, lead_time) as lead_time,
     coalesce(next_arrival - arrival, review) as review,
-    if(whole and stock.item is not null, coalesce(pack_size, 1), pack_size) as pack_size,
+    if(not loose and stock.item is not null, coalesce(pack_size, 1), pack_size) as pack_size,
     minimum,
     lead_time_demand,
     review_demand,

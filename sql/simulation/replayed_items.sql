@@ -8,7 +8,7 @@ select
     -- Goods with no other cost of keeping pay for what is left at the end of each review period.
     if({{ panel.carries_over }} or shelf_life is not null, 0, over_cost) as leftover_cost,
     under_cost,
-    whole,
+    loose,
     stock.label,
 {% for name in settings.allowed %}
     {% set given = ("own." ~ name) | sql if name in settings.columns else settings[name] %}

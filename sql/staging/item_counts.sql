@@ -19,7 +19,9 @@ counted as (
         count(*) filter (sold > 0) as sales,
         min(t) filter (sold > 0) as first_sale,
         max(t) filter (sold > 0) as last_sale,
-        bool_and(sold = trunc(sold)) as whole
+        bool_and(sold = trunc(sold)) as whole,
+        count(*) filter (sold <> trunc(sold)) as fractions,
+        if(min(sold) = max(sold) and count(sold) >= {{ frequency.recent }}, min(sold), null) as standing_demand
     from netted
     group by item
 ),

@@ -22,6 +22,9 @@ select
     coalesce(counts.periods, 0)::integer as periods,
     coalesce(counts.sales / nullif(counts.periods, 0), 0) as selling,
     coalesce(counts.whole, bool_and(counts.whole) over (), true) as whole,
+    -- It is sold by weight or measure. A stray half among whole units does not make it so.
+    coalesce(counts.fractions / nullif(counts.sales, 0), sum(counts.fractions) over () / nullif(sum(counts.sales) over (), 0), 0) > 0.1 as loose,
+    counts.standing_demand,
     -- Holding may be stated for a year, say, and is charged for each period.
     case costs.status when 'own' then costs.over_cost / {{ holding_periods }} when 'default' then costs.over_cost end as over_cost,
     if(costs.status in ('own', 'default'), costs.under_cost, null) as under_cost,

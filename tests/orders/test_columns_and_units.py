@@ -41,6 +41,8 @@ def test_a_suppliers_lead_days_are_its_lead_time(tmp_path):
         ("stock", "Supplier lead time", "lead_time"),
         ("stock", "lead_days,lead_weeks", "lead_time"),
         ("stock", "qty_on_order", "on_order"),
+        ("stock", "Qty. on Purch. Order", "on_order"),
+        ("stock", "Units/Case", "pack_size"),
         ("stock", "case_size", "pack_size"),
         ("stock", "MOQ", "minimum"),
         ("stock", "minimum,maximum", "minimum"),
@@ -81,6 +83,7 @@ def test_a_holding_column_beside_costs_for_goods_that_perish_is_questioned(tmp_p
     ("column", "terms"),
     [
         ("lead_time_days", {}),
+        ("LEADTIMEDAYS", {}),
         ("wait_days", {"lead_time": "wait_days"}),
         ("wait", {"lead_time": "wait", "measured_in": {"lead_time": "days"}}),
     ],
@@ -115,7 +118,7 @@ def test_a_constant_can_state_its_unit(tmp_path, frequency, written, periods):
 
 def test_cases_are_questioned_and_then_converted(tmp_path):
     files = {
-        "stock": "sku,on_hand_cases,pack_size\na,2,10",
+        "stock": "sku,on_hand_cases,pack_size\na,1,10\na,1,",
         "open_orders": f"sku,cases,due\na,1,{day(DAYS)}",
     }
     stock, coming = {"on_hand": "on_hand_cases"}, {"quantity": "cases"}
@@ -123,7 +126,7 @@ def test_cases_are_questioned_and_then_converted(tmp_path):
         ordered(tmp_path, selling(10), files, stock=stock, open_orders=coming)
     stock["measured_in"], coming["measured_in"] = {"on_hand": "packs"}, {"quantity": "packs"}
     assert ordered(tmp_path, selling(10), files, stock=stock, open_orders=coming).quantities == {"a": 40}
-    with pytest.raises(InputError, match=r"no stock\.pack_size"):
+    with pytest.raises(InputError, match="no pack_size for a"):
         ordered(tmp_path, selling(10), {}, stock={"minimum": "2 packs"})
 
 
@@ -156,3 +159,17 @@ def test_an_empty_time_is_that_of_similar_items_and_not_none(tmp_path):
     run = ordered(tmp_path, selling(10, "abcde"), {"stock": stock})
     assert [(run.orders[sku].lead_time, run.orders[sku].review) for sku in "be"] == [(2, 3), (6, 4)]
     assert run.found("no lead time") == [("warning", "b, e")]
+
+
+def test_terms_in_the_items_table_are_not_dropped_in_silence(tmp_path):
+    files = {"stock": "sku,on_hand\na,0", "items": "sku,lead_time,on_order\na,9,500"}
+    run = ordered(tmp_path, selling(10), files, stock={"lead_time": 1})
+    assert (run.found("overrules"), run.found("no role")) == ([("warning", "lead_time")], [("info", "on_order")])
+    with pytest.raises(InputError, match="disagree about the terms of a"):
+        ordered(tmp_path, selling(10), files | {"items": "sku,pack_size\na,6\na,12"})
+
+
+def test_a_unit_cost_in_the_config_comes_before_a_column_that_it_does_not_name(tmp_path):
+    costs = {"over": None, "under": None, "price": 9, "unit_cost": 2}
+    run = ordered(tmp_path, selling(10), {"stock": "sku,on_hand,Unit Cost\na,0,24"}, costs=costs, stock={"budget": 200})
+    assert run.quantities == {"a": 70} and run.found("no role")[0][1] == "Unit Cost"

@@ -54,6 +54,17 @@ def test_the_orders_of_a_store_that_has_gone_silent_are_held_until_it_is_said_to
     assert run.quantities["north / a"] == approx(220, rel=0.15)
 
 
+def test_a_new_product_is_held_with_its_store_but_an_item_with_an_empty_demand_is_not(tmp_path):
+    sales = silent(chain(), 21)
+    sales = [
+        row | {"units": None} if (row["store"], row["sku"]) == ("west", "a") and row["day"] > day(50) else row
+        for row in sales
+    ]
+    files = {"items": f"sku,launch\nnew,{day(DAYS)}", "stock": "store,sku,on_hand\nnorth,new,0\nwest,new,0\nwest,a,0"}
+    run = ordered(tmp_path, sales, files, **KEYS)
+    assert [run.orders[key].status for key in ("north / new", "west / new", "west / a")] == ["held", "ok", "ok"]
+
+
 def test_rows_with_an_empty_demand_are_as_silent_as_none(tmp_path):
     kept = silent(sales := chain(), 21)
     run = ordered(tmp_path, [row if row in kept else row | {"units": None} for row in sales], {}, **KEYS)

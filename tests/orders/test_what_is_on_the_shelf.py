@@ -1,5 +1,7 @@
 """The stock that an order starts from: counts, batches, sales since and open orders."""
 
+from datetime import timedelta
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -93,6 +95,9 @@ def test_batches_of_an_earlier_count_agree_with_a_shelf_that_is_followed_day_by_
     [
         (f"sku,on_hand,counted_on\na,5,{LAST}\na,9,{day(DAYS - 2)}", "disagree about counted_on for a"),
         (f"sku,on_hand,date\na,5,{LAST}\na,9,{day(DAYS - 2)}", "'date' may be its counted_on"),
+        (f"sku,on_hand,Booked day\na,5,{LAST}\na,9,{day(DAYS - 2)}", "'Booked day' may date counts"),
+        ("sku,on_hand\na,5\na,9\na,5\na,9", "every row is there twice"),
+        ("sku,on_hand,shelf_life\na,5,0", "'shelf_life' was taken by its name"),
         ("sku,on_hand,pack_size\na,5,6\na,9,12", "disagree about pack_size for a"),
         ("sku,on_hand,on_order\na,5,24\na,9,24", "every row of a has the same units on order"),
     ],
@@ -104,7 +109,7 @@ def test_rows_that_may_not_be_batches_are_refused(tmp_path, stock, message):
 
 @pytest.mark.parametrize("costs", [{}, {"over": None, "under": None, "service_level": 0.95}])
 def test_goods_sold_by_weight_are_not_ordered_in_whole_units(tmp_path, costs):
-    sales = selling(0.04, "a") + selling(0.25, "b") + selling(2, "c")
+    sales = selling(0.04, "a") + selling(0.25, "b") + selling([0.5] + [2] * (DAYS - 1), "c")
     run = ordered(tmp_path, sales, {}, stock={"review": 5}, costs=costs)
     assert run.quantities == {"a": 0.2, "b": 1.25, "c": 10}
     lines = query(run.config, "select packs, pack_size from csrl.purchase_orders order by sku")
@@ -128,3 +133,22 @@ def test_a_backtest_prices_what_was_sold_whatever_the_models_learn(tmp_path):
     config = project(tmp_path, tables, verdicts={"source": "verdicts.parquet"}, backtest={"origins": 1})
     run_backtest(config, workers=1)
     assert query(config, "select actual, cost from csrl.costs order by date") == [(510, 2000), (10, 0), (10, 0)]
+
+
+def test_the_default_models_do_not_blur_a_standing_order_into_a_second_pack(tmp_path):
+    random = np.random.default_rng(0)
+    others = [row for sku in "wxyz" for row in selling(random.poisson(20, DAYS), [sku])]
+    sales = selling(362.15, "a") + selling(2.5, "b") + selling(3620, "c") + others
+    stock = "sku,on_hand,pack_size\na,0,362.15\nb,0,2.5\nc,0,3620"
+    costs = {"over": None, "under": None, "service_level": 0.95}
+    run = ordered(tmp_path, sales, {"stock": stock}, stock={"review": 1}, costs=costs, model={"method": "auto"})
+    assert [run.quantities[sku] for sku in "abc"] == [362.15, 2.5, 3620]
+
+
+@pytest.mark.parametrize(
+    ("column", "lives"), [("life_left_days", (1, 6)), ("expires", (day(DAYS + 6), day(DAYS + 11)))]
+)
+def test_stock_that_expires_early_in_a_week_does_not_serve_that_week(tmp_path, column, lives):
+    stock = f"sku,on_hand,{column}\na,70,{lives[0]}\nb,70,{lives[1]}"
+    sales = [row | {"day": row["day"] + timedelta(6)} for row in selling(70, "ab", days=20, stride=7)]
+    assert ordered(tmp_path, sales, {"stock": stock}, forecast={"horizon": 1}).quantities == {"a": 70, "b": 0}

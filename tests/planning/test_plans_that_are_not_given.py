@@ -15,10 +15,8 @@ SHELF, CUT = 3.0, 2.0
 
 def future(history, plans=(), name="price", table=None):
     """The values that the models get for an item's next three days, beside another item that has all of its plans."""
-    sales = [
-        staging.row("a", n, 10.0 * SHELF / value if name == "price" else 10.0, **{name: value})
-        for n, value in enumerate(history)
-    ]
+    sells = {"price": lambda price: 30 / price, "promo": lambda on: 10 + 30 * on, "open": lambda is_open: 10 * is_open}
+    sales = [staging.row("a", n, sells[name](value), **{name: value}) for n, value in enumerate(history)]
     sales += [staging.row("b", n, 10.0, **{name: history[0]}) for n in range(len(history))]
     ahead = [staging.row("a", len(history) + n, None, **{name: value}) for n, value in enumerate(plans)]
     ahead += [staging.row("b", len(history) + n, None, **{name: history[0]}) for n in range(3)]
@@ -40,8 +38,21 @@ def future(history, plans=(), name="price", table=None):
         ([SHELF] * 100, [CUT], [CUT, SHELF, SHELF]),
         ([SHELF] * 100 + [4.0] * 3, [], [4.0] * 3),
         ([SHELF] * 100 + [CUT] * 30, [], [CUT] * 3),
+        ([SHELF] * 100 + [CUT] * 55 + [SHELF] * 5, [], [SHELF] * 3),
+        ([SHELF] * 100 + [4.0] * 9 + [CUT] * 7 + [4.0] * 3, [], [4.0] * 3),
+        (([SHELF] * 100 + [CUT] * 30) * 2, [], [SHELF] * 3),
+        (([SHELF] * 7 + [CUT] * 14) * 6, [], [SHELF] * 3),
     ],
-    ids=["a promotion has ended", "one is planned", "the price has risen", "a cut has lasted"],
+    ids=[
+        "a promotion has ended",
+        "one is planned",
+        "the price has risen",
+        "a cut has lasted",
+        "a long one is over",
+        "the risen price is back",
+        "long ones recur",
+        "they are frequent",
+    ],
 )
 def test_a_price_goes_on_at_its_regular_level(history, plans, expected, table):
     assert future(history, plans, table=table) == expected
@@ -49,7 +60,9 @@ def test_a_price_goes_on_at_its_regular_level(history, plans, expected, table):
 
 def test_a_flag_does_not_go_on():
     assert future([0.0] * 100 + [1.0] * 30, name="promo") == [0, 0, 0]
-    assert future([1.0] * 100 + [0.0], name="open") == [1, 1, 1]
+    assert future([0.0] * 100 + [1.0] * 55, name="promo") == [0, 0, 0]
+    assert future([0.0] * 100 + [1.0] * 85 + [0.0], name="promo") == [0, 0, 0]
+    assert future(([1.0] * 5 + [0.0] * 2) * 15, name="open") == [1, 1, 1]
 
 
 def test_a_promotion_that_ended_yesterday_is_not_forecast_to_go_on():

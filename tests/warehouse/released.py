@@ -78,7 +78,7 @@ def _pack(csrl: str, version: str, postgres: str, folder: Path) -> None:
     subprocess.run([csrl, "publish", f"--set=publish.postgres={postgres}"], cwd=folder, check=True)
     dump = subprocess.check_output(["pg_dump", "--no-owner", "--schema=csrl", postgres], text=True)
     # An older psql does not know these lines.
-    (folder / "published.sql").write_text(re.sub(r"(?m)^\\(un)?restrict .*$", "", dump))
+    (folder / "published.sql").write_text(re.sub(r"(?m)^\\(un)?restrict .*$", "", dump.replace(str(folder), "/shop")))
 
     archive(version, folder, ["csrl.toml", "all_sales.parquet", "warehouse.duckdb", "published.sql"])
 

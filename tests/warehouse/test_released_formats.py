@@ -15,7 +15,7 @@ def kept_rows(db):
     return {source: db.sql(f"from {source}").to_arrow_table() for source in sources}
 
 
-@pytest.mark.parametrize("version", ["0.1.0"])
+@pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
 def test_a_released_warehouse_takes_new_runs_and_keeps_every_row(tmp_path, version):
     warehouse = unpack(version, tmp_path) / "warehouse.duckdb"
     with duckdb.connect(warehouse, read_only=True) as db:

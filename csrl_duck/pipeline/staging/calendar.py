@@ -6,6 +6,7 @@ from csrl_duck.config import Config
 from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
+from csrl_duck.panel import feed_fields
 from csrl_duck.pipeline.findings import note, record
 from csrl_duck.pipeline.staging.holidays import feasts, load_holidays
 from csrl_duck.pipeline.staging.inputs import Inputs
@@ -43,9 +44,8 @@ def build_calendar(
     work.load("feasts", feasts(years, lunar=-slots.start > timeline.grain.frequency.year))
     known = [("raw_sales", field) for field in inputs.covariates if field.name in config.sales.known]
     known += [(side.table, field) for _, side in inputs.plans for field in side.fields[1:]]
-    # A feed is the items that share a key; or, if there is only one key, an attribute.
-    feeds = inputs.keys if len(inputs.keys) > 1 else inputs.attributes
-    run(work.given(feeds=feeds, flags=[(table, field) for table, field in known if field.type != "VARCHAR"]), STEPS)
+    flags = [(table, field) for table, field in known if field.type != "VARCHAR"]
+    run(work.given(feeds=feed_fields(inputs.keys, inputs.attributes), flags=flags), STEPS)
     note(work, "closed_weekdays", "info", "Weekdays on which nothing sells", "Taken as closed, and forecast as 0.")
     action = "Taken as closed. A day that was closed every time before is forecast as 0."
     note(work, "closed_holidays", "info", "Other days on which nothing sells", action)

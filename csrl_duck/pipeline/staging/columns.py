@@ -6,13 +6,15 @@ questioned, and every other that has no role is listed.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import SequenceMatcher
 from typing import Any, TypeVar
 
 from csrl_duck.config.data import Table
 from csrl_duck.config.section import bare, words
 from csrl_duck.config.source import Source
-from csrl_duck.config.units import QUANTITY_WORD, TIME_WORD, Measured, other_unit_in
+from csrl_duck.config.stock import OF_THE_SHELF
+from csrl_duck.config.units import QUANTITY_WORD, TIME_WORD, Measured, other_unit_in, with_unit_apart
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import Severity
 from csrl_duck.sources import Reader
@@ -22,7 +24,7 @@ T = TypeVar("T", bound=Table)
 
 # Names that are this alike differ by a slip of the hand, as `lead_tiem` does. `end` and `vend` do not count.
 _SLIP = 0.87
-_DATE = re.compile(r"\bdate$")
+_UNLESS_IGNORED = "To leave a column unused, list it in `ignore`."
 
 
 def headers_of(reader: Reader, table: Table, section: str) -> list[str]:
@@ -61,9 +63,22 @@ def with_columns(reader: Reader, table: T, section: str, offered: Sequence[str],
     ]
     if problems := problems + list(_unit_doubts(table, section, reader.config.sales.demand)):
         raise InputError(*problems)
-    taken = [f"{name} as {key}" for key, name in found.items() if bare(name) != bare(key)]
-    Findings(reader.work, section).note("columns taken by their names", len(taken), taken, "Or list them in `ignore`.")
+    taken = [f"{name} as {key}" for key, name in found.items()]
+    Findings(reader.work, section).note("columns taken by their names", len(taken), taken, _UNLESS_IGNORED)
     return table
+
+
+@contextmanager
+def telling_of_taken(stated: T, completed: T, section: str) -> Iterator[None]:
+    """A fault in a column that the config never names would otherwise be a puzzle."""
+    try:
+        yield
+    except InputError as error:
+        taken = {getattr(completed, key) for key in stated.optional_columns() if not _is_set(stated, key)}
+        if at_fault := sorted(repr(name) for name in taken if isinstance(name, str) and repr(name) in str(error)):
+            hint = f"{section}: {', '.join(at_fault)} was taken by its name. {_UNLESS_IGNORED}"
+            raise InputError(*error.problems, hint) from None
+        raise
 
 
 def named_for(table: Table, key: str, headers: Sequence[str]) -> list[str]:
@@ -73,14 +88,11 @@ def named_for(table: Table, key: str, headers: Sequence[str]) -> list[str]:
         return []
     exact = [name for name in headers if bare(name) == bare(key)]
     times, quantities = (table.times, table.quantities) if isinstance(table, Measured) else ((), ())
-    unit = TIME_WORD if key in times else QUANTITY_WORD if key in quantities else _DATE
+    unit = TIME_WORD if key in times else QUANTITY_WORD if key in quantities else re.compile(column.suffix)
     # With a unit beside it, "time" goes without saying.
-    stems = (words(key), words(key).removesuffix(" time"))
-    return exact or [
-        name
-        for name in headers
-        if unit.search(words(name)) and bare(unit.sub("", words(name).replace(" in ", " "))) in map(bare, stems)
-    ]
+    stems = (bare(key), bare(key).removesuffix("time"))
+    parted = {name: with_unit_apart(name) for name in headers}
+    return exact or [name for name, text in parted.items() if unit.search(text) and bare(unit.sub("", text)) in stems]
 
 
 def note_unused(
@@ -90,14 +102,18 @@ def note_unused(
     config, findings = reader.config, Findings(reader.work, section)
     sections = [each for each in (*dict(config).values(), *config.plans) if isinstance(each, Table)]
     unused = spare(headers, table, (name for each in sections for name in _names_in(each)))
-    overruled = [
-        name for key in table.optional_columns() for name in named_for(table, key, unused) if _is_set(table, key)
+    readers = [(table, key) for key in table.optional_columns()] + [
+        (each, key)
+        for each in sections
+        for key in each.optional_columns()
+        if type(each) is not type(table)
+        if each.same_rows(table) or (each is config.stock and section == "items" and key not in OF_THE_SHELF)
     ]
+    named = [(name, each, key) for each, key in readers for name in named_for(each, key, unused)]
+    overruled = [name for name, each, key in named if _is_set(each, key)]
     action = "Not used. Remove that key from the config, or list the column in `ignore`."
     findings.note("columns that the config overrules", len(overruled), overruled, action, "warning")
-    sharing = [each for each in sections if each.same_rows(table) or (each is config.stock and section == "items")]
-    others = [each for each in sharing if type(each) is not type(table)]
-    theirs = [name for each in others for key in each.optional_columns() for name in named_for(each, key, unused)]
+    theirs = [name for name, each, _ in named if each is not table]
     unused = [name for name in unused if name not in (*overruled, *theirs)]
     action = "Not used. Name any that matter in the config, and list the others in `ignore`."
     findings.note("columns with no role", len(unused), unused, action, severity)

@@ -14,7 +14,14 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
 from csrl_duck.pipeline.findings import errors
-from csrl_duck.pipeline.staging.columns import headers_of, note_unused, spare, take_columns, with_columns
+from csrl_duck.pipeline.staging.columns import (
+    headers_of,
+    note_unused,
+    spare,
+    take_columns,
+    telling_of_taken,
+    with_columns,
+)
 from csrl_duck.pipeline.staging.overrides import read_overrides
 from csrl_duck.pipeline.staging.side_tables import SideTable, read_side_table
 from csrl_duck.sources import Column, Reader
@@ -104,9 +111,9 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
             items = (
                 config.items if config.items.same_rows(config.sales) else take_columns(reader, config.items, "items")
             )
-            inputs.items = read_side_table(
-                work, reader, items, keys, _item_columns(config, items), "raw_items", "items"
-            )
+            with telling_of_taken(config.items, items, "items"):
+                columns = _item_columns(config, items)
+                inputs.items = read_side_table(work, reader, items, keys, columns, "raw_items", "items")
             inputs.attributes, inputs.groups = (_named(inputs.items.fields, kind) for kind in ("attribute", "group"))
             _add_items(work, keys, inputs.items)
             _add_stocked_launches(work, reader, inputs, inputs.items)

@@ -7,6 +7,7 @@ from csrl_duck.config import Config
 from csrl_duck.engine.steps import Batched, Step, run, tables_of
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
+from csrl_duck.panel import feed_fields
 from csrl_duck.pipeline.findings import Kinds, look, note, note_kinds, record
 from csrl_duck.pipeline.staging.covariates import Covariate
 from csrl_duck.pipeline.staging.inputs import Inputs
@@ -56,6 +57,18 @@ _OUTAGES: Kinds = {
     "late": ("warning", "Busy items whose rows stop early", f"Probably a late feed. {_NO_ROWS}"),
     "gap": ("warning", "Busy items with a gap in their rows", f"Probably a missed load. {_NO_ROWS}"),
 }
+_UNPLANNED: Kinds = {
+    "gaps": (
+        "warning",
+        "Future dates with no value of a known column",
+        "Taken at the item's regular value, or further ahead as its usual mix of promotions. Give any that you know.",
+    ),
+    "beyond": (
+        "info",
+        "Future dates beyond the end of a list of plans",
+        "Taken as the item's usual mix of promotions.",
+    ),
+}
 _CORRECTED = f"The models learn from a usual value instead: see csrl.anomalies. {_IF_REAL}"
 _ANOMALIES: Kinds = {
     "urgent": ("warning", "Sales too high to be plausible", _CORRECTED),
@@ -78,6 +91,7 @@ def build_series(
         flags=inputs.availability,
         flagged=bool(config.sales.available),
         verdicts=inputs.verdicts,
+        feeds=feed_fields(inputs.keys, inputs.attributes),
         holding_periods=periods_per_unit(config.costs, lambda: timeline.periods.frequency).get("holding", 1),
         # The last slot whose known columns may have been written with hindsight.
         settled=timeline.slot(last_sale) if timeline.as_of < date.max else 0,
@@ -96,8 +110,7 @@ def build_series(
     note(work, "long_silence", "warning", "Nothing has sold for a long time", "Taken as real: forecasts are near 0.")
     note_kinds(work, "anomalies", _ANOMALIES)
     if work.context["planned"]:
-        action = "Taken at the item's regular value, or beyond the end of the plans as its usual mix of promotions."
-        note(work, "unplanned", "info", "Future dates with no value of a known column", action)
+        note_kinds(work, "unplanned", _UNPLANNED)
     _note_changes(work, covariates, timeline.summed, bool(config.sales.sum_rows))
 
 
