@@ -39,7 +39,7 @@ def guard(
     """Raises for every guard that trips; or, if forced, notes them in `checks`."""
     if is_backfill(previous, panel, as_of):
         return
-    tripped = list(_stale(config, panel, run, as_of or origin.today(config.sales.timezone)))
+    tripped = list(_stale(config, panel, run, as_of or origin.today(config.sales.stated_zone)))
     # Other keys or another frequency give counts and dates that cannot be compared.
     if previous and previous.grain == run.grain:
         tripped += _shrunk(config, panel, run, previous)

@@ -94,7 +94,7 @@ def stage_for_orders(
     note(work, "silent_feeds", "warning", "Orders held, since sales have been unknown for two weeks", held)
     for side in sides:
         note_unmatched(work, side, "info" if side.section == "stock" else "warning")
-    _note_stale_origin(work, stock, origin.today(config.sales.timezone))
+    _note_stale_origin(work, stock, origin.today(config.sales.stated_zone))
     return panel
 
 

@@ -151,3 +151,9 @@ def test_a_run_says_what_it_left_out_and_the_cure_works(clock, tmp_path):
     kept = csrl("run", "--as-of", str(TODAY)).stdout
     assert f"after {TODAY}" in kept and "left out" not in kept
     assert said in str(csrl("run").exception)
+
+
+def test_a_day_that_is_over_in_utc_is_still_today_on_a_machine_further_west(monkeypatch):
+    clocks = {"UTC": datetime.combine(TODAY, time(1)), None: datetime.combine(YESTERDAY, time(17))}
+    monkeypatch.setattr(origin, "wall_clock", clocks.get)
+    assert (origin.today(None), origin.today("UTC")) == (YESTERDAY, TODAY)

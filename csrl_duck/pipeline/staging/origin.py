@@ -20,8 +20,9 @@ _MAX_YEARS_AHEAD = 10
 _EVENING = time(18)
 
 
-def today(zone: str) -> date:
-    return datetime.now(ZoneInfo(zone)).date()
+def today(zone: str | None) -> date:
+    """With no zone stated, a day that is over in UTC may still be running where the shop and this machine are."""
+    return min(wall_clock(zone or "UTC"), wall_clock(zone)).date()
 
 
 def wall_clock(zone: str | None) -> datetime:
@@ -31,8 +32,7 @@ def wall_clock(zone: str | None) -> datetime:
 
 def find_timeline(work: Workspace, config: Config, own: Grid | None, as_of: date | None, horizon: int) -> Timeline:
     """Needs `sales_dates`, and leaves `closed_weekdays`. `own` is what `forecast.calendar` lists."""
-    # With no zone stated, a day that is over in UTC may still be running where the shop and this machine are.
-    now = min(today(config.sales.timezone), wall_clock(config.sales.stated_zone).date())
+    now = today(config.sales.stated_zone)
     stray = f"sales: {config.sales.date!r} has dates far from all the others: {{}}. Correct or remove those rows."
     if problems := errors(work, "stray_dates", stray, today=now):
         raise InputError(*problems)
