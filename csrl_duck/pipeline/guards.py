@@ -25,6 +25,7 @@ _CONTRADICTIONS = {
     "keys_changed": "Keys changed",
 }
 _OTHER_SIZE = "Sales of another size"
+_IF_A_PEAK = "A real peak or dip passes once a later day is normal, whereas --force would order as if it lasted."
 _WORK_TABLES = ("earlier_items", "compared_sales", "sale_sizes", "size_shifts", "shifted_stretches")
 
 
@@ -73,7 +74,7 @@ def _contradictions(work: Workspace, panel: Panel) -> Iterator[tuple[str, str]]:
         if accepted:
             record(work, "info", _OTHER_SIZE, 1, details, "Accepted, since an earlier run had --force.")
         else:
-            yield _OTHER_SIZE, f"{details} (guards.max_factor). Have the units changed?"
+            yield _OTHER_SIZE, f"{details} (guards.max_factor). Have the units changed? {_IF_A_PEAK}"
     work.drop(*_WORK_TABLES)
 
 

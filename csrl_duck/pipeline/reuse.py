@@ -23,7 +23,7 @@ def plan_reuse(work: Workspace, config: Config, kept: Sequence[str], stored: boo
     rows = work.db.table("stored_shared_models").to_arrow_table().to_pylist() if stored else []
     tables, reusing = {row["name"]: as_table(row["model"]) for row in rows}, False
     if rows and rows[0]["fingerprint"] != fingerprint:
-        work.progress.info("The config or the data's columns changed, so all models are fitted afresh.")
+        work.progress.info("csrl's version, the config or the data's columns changed, so all models are fitted afresh.")
     elif rows and (age := (origin - rows[0]["fitted_on"]).days) > max_age:
         work.progress.info(f"The stored models are {age} days old, so all are fitted afresh.")
     elif _FAULTS in tables:

@@ -59,6 +59,7 @@ _STOCK_FINDINGS: Kinds = {
     ),
     "expired": ("info", "Items with stock that has expired", "Those units count as none."),
     "added_up": ("info", "Items with several rows of stock", "Added up, as shelves or batches."),
+    "partly_counted": ("warning", "Items with a row of stock that has no figure", "Only their other rows count."),
     "twins": ("warning", "Items with rows of stock that are alike", "Added up. Remove any that is there twice."),
     "counted_earlier": ("info", "Items counted before the last sales", "The sales since are taken off their stock."),
 }

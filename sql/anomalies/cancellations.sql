@@ -6,7 +6,7 @@ with recursive returns as materialized (
         cancelled.t,
         -cancelled.demand as excess,
         cancelled.returned,
-        list({'t': ordered.t, 'units': ordered.demand} order by ordered.t desc) as orders,
+        list_reverse_sort(list({'t': ordered.t, 'units': ordered.demand})) as orders,
         row_number() over (partition by cancelled.item order by cancelled.t) as turn
     from (from periods where demand < 0 and t <= 0) as cancelled
     inner join periods as ordered
@@ -15,23 +15,23 @@ with recursive returns as materialized (
     group by cancelled.item, cancelled.t, cancelled.demand, cancelled.returned
 ),
 
--- An item's returns take their turns in order of time, so that no unit is taken back twice.
+-- An item's returns take their turns in order of time, so that no unit is taken back twice. `taken` is of recent orders.
 turns as (
-    select item, 0::bigint as turn, []::struct(t integer, ordered_t integer, units double)[] as matches
+    select item, 0::bigint as turn, null::integer as t, null::integer as ordered_t, null::double as units,
+        []::struct(t integer, units double)[] as taken
     from returns
     where turn = 1
     union all
-    select
-        item,
-        turn,
-        if(chosen is null, matches, list_append(matches, {
-            't': t, 'ordered_t': chosen.t, 'units': if(chosen.units >= returned, returned, excess)
-        }))
+    select item, turn, t, chosen.t, if(chosen.units >= returned, returned, excess) as units, [
+        earlier for earlier in list_append(taken, {'t': chosen.t, 'units': if(chosen.units >= returned, returned, excess)})
+        if earlier.t > t - {{ frequency.long }}
+    ]
     from (
-        select returns.*, matches, list_filter(
-            list_transform(orders, lambda sale: {
+        select returns.*, taken, list_filter(
+            -- Each earlier return can have spoilt only one order.
+            list_transform(orders[:len(taken) + 1], lambda sale: {
                 't': sale.t,
-                'units': sale.units - coalesce(list_sum([match.units for match in matches if match.ordered_t = sale.t]), 0)
+                'units': sale.units - coalesce(list_sum([earlier.units for earlier in taken if earlier.t = sale.t]), 0)
             }),
             lambda sale: sale.units >= excess
         )[1] as chosen
@@ -41,8 +41,7 @@ turns as (
 ),
 
 matched as materialized (
-    select item, unnest(matches, recursive := true)
-    from (select item, arg_max(matches, turn) as matches from turns group by item)
+    select item, t, ordered_t, units from turns where ordered_t is not null
 )
 
 select item, t, {{ sums.exact("change") }} as change

@@ -20,11 +20,6 @@ numbered as (
     where years_back = 0
 ),
 
-holidays as (
-    select slot from slots
-    where {{ grain.daily }} and (strftime(date, '%m-%d') between '12-24' and '12-26' or date in (select date from public_holidays))
-),
-
 stretches as (
     select
         feed,
@@ -33,7 +28,7 @@ stretches as (
         max(slot) as until,
         bool_or(is_last) as lasts,
         count(*) as slots,
-        count_if(slot not in (select slot from holidays)) as ordinary_slots,
+        count_if(not is_holiday) as ordinary_slots,
         sum(items) as sales,
         not bool_and(seen) as is_news,
         side > 0 and bool_and(foreseen) is true as foreseen,

@@ -12,12 +12,20 @@ with weekdays as (
     from sale_sizes
 ),
 
+holidays as (
+    select slot from slots
+    where {{ grain.daily }} and (strftime(date, '%m-%d') between '12-24' and '12-26' or date in (select date from public_holidays))
+),
+
+-- A holiday may have been excused, so it is no sign of an accepted level.
 levels as (
     select
         * exclude (lift),
         size - if({{ grain.daily }} and count_if(seen) over weekday >= {{ least_weeks }}, median(lift) filter (seen) over weekday, 0) as level,
-        count_if(seen) over (partition by years_back, feed order by slot desc) as age
+        holidays.slot is not null and years_back = 0 as is_holiday,
+        count_if(seen and not is_holiday) over (partition by years_back, feed order by slot desc) as age
     from weekdays
+    left join holidays using (slot)
     window weekday as (partition by years_back, feed, (slot % {{ stride }} + {{ stride }}) % {{ stride }})
 ),
 
@@ -32,7 +40,7 @@ accepted as (
         avg(scatter) as usual_scatter,
         avg(items) as usual_items
     from levels
-    where seen
+    where seen and not is_holiday
     group by years_back, feed
     having count(*) >= {{ grain.short }}
 )

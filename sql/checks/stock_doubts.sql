@@ -1,6 +1,11 @@
 -- One row per item, or open order, and doubt about it.
 with shelves as (
-    select item, count(*) as rows, count(distinct stock_rows) < count(*) and max(on_hand) > 0 as twins, bool_or(on_hand > 0 and (life_left <= 0 or expires <= counts.counted_on)) as expired
+    select
+        item,
+        count(*) as rows,
+        count(on_hand) between 1 and count(*) - 1 as partly_counted,
+        count(distinct stock_rows) < count(*) and max(on_hand) > 0 as twins,
+        bool_or(on_hand > 0 and (life_left <= 0 or expires <= counts.counted_on)) as expired
     from stock_rows
     left join stock_counts as counts using (item)
     group by item
@@ -13,6 +18,7 @@ doubts as (
             if(on_hand is null, 'missing', null),
             if(on_hand < 0 and not {{ backorders }}, 'negative', null),
             if(rows > 1, if(twins, 'twins', 'added_up'), null),
+            if(partly_counted, 'partly_counted', null),
             if(expired, 'expired', null),
             if(item in (select item from awaited_orders where fate = 'overdue'), 'overdue', null),
             if(counts.first_t <= 0, 'counted_earlier', null)

@@ -3,4 +3,3 @@
 select item, t, sold::double as sold, sold is not null and capped as capped
 from {% include "anomalies/_netted.sql" %}
 where t <= 0 and item in (select item from item_counts where item_counts.periods > 0)
-order by item, t

@@ -153,6 +153,13 @@ def test_a_trickle_over_christmas_trips_no_guard(tmp_path):
     assert shop.nights(0, 1, 2, 3) == [GOES] * 4
 
 
+def test_holidays_that_were_excused_do_not_make_cases_the_usual_level(tmp_path):
+    shop = Shop(tmp_path, first=date(2021, 12, 24) - timedelta(HISTORY), forecast={"country": "GB"})
+    shop.new[:] = np.round(shop.new / 24)
+    # The 24th to the 28th are holidays, so the second ordinary day is the 30th.
+    assert shop.nights(*range(10))[7:] == [STOPS] * 3
+
+
 def test_a_peak_that_came_a_year_ago_trips_no_guard(tmp_path):
     shop = Shop(tmp_path, history=430, first=date(2023, 1, 2))
     shop.really_sells(15, slice(2))

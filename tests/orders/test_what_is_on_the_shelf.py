@@ -55,6 +55,12 @@ def test_an_order_that_is_long_overdue_is_given_up(tmp_path):
     assert run.found("too long overdue") == [("warning", f"a (due {day(DAYS - 425)}), c (due {day(DAYS - 40)})")]
 
 
+def test_doubtful_rows_of_stock_are_listed(tmp_path):
+    run = ordered(tmp_path, selling(10, "ab"), {"stock": "sku,on_hand\na,20\na,\nb,20\nb,20"})
+    assert run.quantities == {"a": 50, "b": 30}
+    assert (run.found("has no figure"), run.found("are alike")) == ([("warning", "a")], [("warning", "b")])
+
+
 def test_expired_stock_counts_as_none(tmp_path):
     run = ordered(tmp_path, selling(10, "abc"), {"stock": "sku,on_hand,life_left\na,50,0\nb,50,-3\nc,50,9"})
     assert run.quantities == {"a": 70, "b": 70, "c": 20}
