@@ -33,7 +33,10 @@ from csrl_duck.sources import Column, Reader
 
 STEPS = (Step("orders/stock_rows"), Step("orders/stock"), Step("orders/open_orders"))
 
-_DATED = re.compile(r"\b(date|day|as of|week|month|period|timestamp|snapshot)\b")
+# A date that is not a batch's own may be that of a count.
+_DATED = re.compile(
+    r"^(?!.*(receiv|receipt|deliver|arriv|manufact|produc|batch|lot)).*\b(date|day|as of|week|month|period|timestamp|snapshot)\b"
+)
 _FAULTS = {
     "rows": "the rows of one item disagree about {}. Its rows are shelves or batches, which share their terms and "
     "the day of their count. Correct them, or keep the right ones with a `query`.",
@@ -116,12 +119,13 @@ def _read_terms(
     columns += [Column(stock.expires, "expires", "date", optional=True)] if stock.expires else []
     columns += [Column(stock.orderable, "orderable", "flag")] if isinstance(stock.orderable, str) else []
     columns += [Column(stock.description, "description", "text")] if stock.description else []
+    only_there = set(map(bare, of_products)) - set(map(bare, headers))
     # A name that is nearly a column's is a slip, for the reader to point out. Any other is the one supplier's.
-    if stock.supplier and get_close_matches(bare(stock.supplier), map(bare, (*headers, *of_products)), cutoff=0.8):
-        columns.append(Column(stock.supplier, "supplier", "text"))
+    supplier = stock.supplier or ""
+    if supplier and (bare(supplier) in only_there or get_close_matches(bare(supplier), map(bare, headers), cutoff=0.8)):
+        columns.append(Column(supplier, "supplier", "text"))
     elif config.suppliers and config.suppliers.given and not stock.supplier:
         raise InputError("stock: [suppliers] needs each item's supplier. Name that column in stock.supplier.")
-    only_there = set(map(bare, of_products)) - set(map(bare, headers))
     theirs = [column for column in columns if bare(column.name) in only_there and column.alias not in OF_THE_SHELF]
     ours = [column for column in columns if column not in theirs]
     if ours and not stock.given:

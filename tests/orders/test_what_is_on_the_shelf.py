@@ -73,7 +73,7 @@ def test_batches_add_up_and_each_has_its_own_life(tmp_path, column):
     rows.append(("d", -10, 9))
     life = {"life_left": lambda days: days, "expires": lambda days: day(DAYS - 1 + days)}[column]
     text = "\n".join(f"{sku},{units},{'' if days is None else life(days)},x" for sku, units, days in rows)
-    run = ordered(tmp_path, selling(10, "abcd"), {"stock": f"sku,on_hand,{column},shelf\n{text}"})
+    run = ordered(tmp_path, selling(10, "abcd"), {"stock": f"sku,on_hand,{column},delivery_date\n{text}"})
     assert run.quantities == {"a": 20, "b": 45, "c": 55, "d": 50}
     assert (run.orders["b"].on_hand, run.orders["b"].expected_waste) == (55, approx(30))
 
