@@ -35,7 +35,8 @@ STEPS = (Step("orders/stock_rows"), Step("orders/stock"), Step("orders/open_orde
 
 # A date that is not a batch's own may be that of a count.
 _DATED = re.compile(
-    r"^(?!.*(receiv|receipt|deliver|arriv|manufact|produc|batch|lot)).*\b(date|day|as of|week|month|period|timestamp|snapshot)\b"
+    r"^(?!.*(receiv|receipt|deliver|arriv|manufact|produc|batch|lot))"
+    r".*\b(date|day|as of|week|month|period|timestamp|snapshot)\b"
 )
 _FAULTS = {
     "rows": "the rows of one item disagree about {}. Its rows are shelves or batches, which share their terms and "

@@ -120,3 +120,12 @@ def test_weeks_resume_as_days_do_until_the_state_is_too_old(tmp_path):
     assert_same(found, run_job(copy_of(tmp_path, tmp_path / "b", forget=True), tables, options, week(-14))[0])
     assert run_job(tmp_path, tables, options, week(-1))[1] == set()
     assert len(run_job(tmp_path, tables, options)[1]) >= 4
+
+
+def test_rolled_items_get_the_same_usual_mix_beyond_their_plans(tmp_path):
+    tables, options = tables_of(day, 280, 364), DAILY | {"forecast": {"horizon": 8}}
+    run_job(tmp_path, tables, options, as_of=day(-2), refresh=False)
+    expected, _ = run_job(copy_of(tmp_path, tmp_path / "afresh", forget=True), tables, options)
+    found, rolled = run_job(tmp_path, tables, options)
+    assert rolled >= set(SKUS) and any("usual promotions" in row for row in found["drivers"])
+    assert_same(found, expected)
