@@ -32,7 +32,7 @@ def ordered(folder, sales, files, **sections):
     config = project(folder, {"sales": sales}, **{"forecast": {"horizon": 7}} | sections)
     job.run(config, workers=1, force=True)
     with duckdb.connect(str(config.path(config.database)), read_only=True) as db:
-        tables = {name: db.table(f"csrl.{name}").to_arrow_table().to_pylist() for name in ("orders", "checks")}
+        tables = {name: db.sql(f"from csrl.{name}").to_arrow_table().to_pylist() for name in ("orders", "checks")}
 
     def found(words):
         return [(row["severity"], row["examples"]) for row in tables["checks"] if words in row["finding"]]

@@ -133,7 +133,8 @@ def test_a_schema_that_0_1_0_published_stays_with_its_project(released, shop, po
     )
     # Its runs get the numbers that the schema shows, so that those alone cannot tell the two apart.
     shop.execute(
-        "insert into csrl_store.runs select r.* replace (n as run_id) from csrl_store.runs r, range(2, 4) t(n)"
+        "insert into csrl_store.runs select r.* replace (n as run_id, false as is_current) "
+        "from csrl_store.runs r, range(2, 4) t(n)"
     )
     with pytest.raises(CsrlError, match="from another warehouse"):
         republish(shop.config(publish__postgres=postgres))
