@@ -14,8 +14,8 @@ from pydantic.fields import FieldInfo
 
 from csrl_duck.cli import app
 from csrl_duck.config import Config
-from csrl_duck.config.data import Keyed
 from csrl_duck.config.source import Source
+from csrl_duck.config.table import Keyed
 from csrl_duck.sources import spellings
 from csrl_duck.store.catalog import Table, declared
 from csrl_duck.store.naming import RESERVED

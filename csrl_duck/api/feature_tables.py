@@ -8,8 +8,7 @@ import pyarrow as pa
 from pydantic import Field
 
 from csrl_duck.api.interrupts import in_workspace
-from csrl_duck.config.data import fold
-from csrl_duck.config.section import Names, Section
+from csrl_duck.config.section import Names, Section, fold
 from csrl_duck.errors import InputError, suggest
 
 

@@ -13,8 +13,8 @@ from csrl_duck.api.messages import LoggedProgress
 from csrl_duck.api.packing import Call, pack, unpack
 from csrl_duck.api.steps import Step
 from csrl_duck.config import Config, parse_config
-from csrl_duck.config.data import fold
 from csrl_duck.config.model import Backtest
+from csrl_duck.config.section import fold
 from csrl_duck.engine.templates import render
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError

@@ -4,13 +4,12 @@ from collections import Counter
 from decimal import Decimal
 from math import isfinite
 from numbers import Real
-from typing import Annotated, Any, Literal, NamedTuple, Self
-from unicodedata import normalize
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from csrl_duck.config.section import Names, Section
-from csrl_duck.config.source import Source
+from csrl_duck.config.section import Names, Section, fold
+from csrl_duck.config.table import Keyed, OptionalColumn, Table
 from csrl_duck.config.units import Measured
 from csrl_duck.errors import suggest
 from csrl_duck.frequency import FrequencyName
@@ -20,44 +19,10 @@ MAX_HORIZON = 1000
 MAX_COVARIATES = 200
 
 
-def fold(name: str) -> str:
-    """A column's name as it is compared: without case, surrounding space or line breaks."""
-    return " ".join(normalize("NFKC", name).replace("\ufeff", "").replace("\u200b", "").casefold().split())
-
-
 def _refuse_repeats(names: list[str]) -> None:
     counts = Counter(fold(name) for name in names)
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"{', '.join(map(repr, repeated))} is named more than once. Give each column one role.")
-
-
-class OptionalColumn(NamedTuple):
-    """How a key that the config leaves out finds its column. The patterns are on a name's words."""
-
-    look_alikes: str = "$^"
-    """Names that may mean the same, and are questioned."""
-    by_name: bool = True
-    """It takes the column of its own name."""
-    suffix: str = "$^"
-    """A word that may follow its own name."""
-    unless_beside: str = "$^"
-    """Beside such a column, its own name may mean something else."""
-
-
-class Table(Source):
-    @property
-    def given(self) -> bool:
-        return bool(self.source or self.query)
-
-    def same_rows(self, other: "Table") -> bool:
-        return all(getattr(self, key) == getattr(other, key) for key in ("source", "query", "postgres", "sheet"))
-
-    def optional_columns(self) -> dict[str, OptionalColumn]:
-        return {}
-
-    def _require_source(self) -> None:
-        if not self.given:
-            raise ValueError("give `source`, a file or table, or `query`.")
 
 
 class Sales(Table):
@@ -94,31 +59,6 @@ class Sales(Table):
             raise ValueError('`count_rows` needs a row for each sale, which is layout = "long".')
         _refuse_repeats([*self.item, self.date, self.demand, *self.known, *self.past])
         return self
-
-
-class Keyed(Table):
-    """A table whose rows belong to items."""
-
-    item: Names | dict[str, str] | None = None
-    """The key columns: a list, or `{ name_in_sales = "name here" }`. By default, those shared with the sales."""
-
-    def key_names(self, keys: tuple[str, ...]) -> dict[str, str]:
-        """For each of the sales keys that this table is said to have, its name here."""
-        if self.item is None or not keys:
-            return {}
-        known = {fold(key): key for key in keys}
-        written = self.item if isinstance(self.item, dict) else {name: name for name in self.item}
-        strangers = [name for name in written if fold(name) not in known]
-        if not strangers:
-            return {known[fold(name)]: here for name, here in written.items()}
-        if isinstance(self.item, tuple) and len(self.item) == len(keys):
-            # Keys that keep their name match by it, and the others in order.
-            kept = {known[fold(name)]: name for name in self.item if name not in strangers}
-            return kept | dict(zip((key for key in keys if key not in kept), strangers, strict=False))
-        raise ValueError(
-            f"{strangers[0]!r} is not in sales.item. {suggest(strangers[0], keys)} "
-            f'If it is a key under another name, write item = {{ {keys[-1]} = "{strangers[0]}" }}.'
-        )
 
 
 class Items(Keyed):
@@ -286,7 +226,7 @@ class Verdicts(Keyed):
     until: str | None = None
     """A column with the last date of a range, if rows can cover several periods."""
     verdict: str = "verdict"
-    """The column that says `real` (keep what the sales say), `ignore` (learn nothing) or `open` (a silent store is)."""
+    """The column with `real` (keep the sales), `ignore` (do not learn from them) or `open` (only the feed is down)."""
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
         return {"until": OptionalColumn(r"^(end|to|last)( da(te|y))?$")}

@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from csrl_duck.config.data import Table
 from csrl_duck.config.section import Section
+from csrl_duck.config.table import Table
 
 
 class Overrides(Table):

@@ -12,6 +12,11 @@ Names = Annotated[tuple[str, ...], BeforeValidator(lambda value: (value,) if isi
 """One column name or several."""
 
 
+def fold(name: str) -> str:
+    """A column's name as it is compared: without case, surrounding space or line breaks."""
+    return " ".join(normalize("NFKC", name).replace("\ufeff", "").replace("\u200b", "").casefold().split())
+
+
 def words(name: str) -> str:
     """`LeadTime_(days)` as `lead time days`."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", name))

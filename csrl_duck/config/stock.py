@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from csrl_duck.config.data import MAX_HORIZON, CostTerms, Keyed, OptionalColumn, Table
+from csrl_duck.config.data import MAX_HORIZON, CostTerms
+from csrl_duck.config.table import Keyed, OptionalColumn, Table
 from csrl_duck.config.units import Measured
 from csrl_duck.timeline import WEEKDAYS
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.engine.steps import Step
 from csrl_duck.engine.templates import Sql, identifier, render
 from csrl_duck.engine.workspace import Workspace

@@ -6,7 +6,7 @@ from datetime import date
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import record

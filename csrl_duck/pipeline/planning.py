@@ -1,7 +1,7 @@
 """What a planner reads beside the forecast: the sums over groups of items."""
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.decisions.groups import band_group
 from csrl_duck.engine.steps import Step, Udf
 from csrl_duck.errors import InputError, suggest

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.engine.steps import Batched, Step, run, tables_of
 from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace

@@ -11,7 +11,7 @@ import duckdb
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.templates import identifier, text
 from csrl_duck.engine.workspace import Workspace

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.errors import InputError
 from csrl_duck.sources.limits import MAX_COLUMNS
 from csrl_duck.sources.spellings import months

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.engine.templates import render, text
 from csrl_duck.sources.databases import unreadable
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.templates import identifier, render, text
 from csrl_duck.errors import InputError

@@ -7,7 +7,7 @@ from typing import Self
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError, suggest

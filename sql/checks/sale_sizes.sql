@@ -58,7 +58,7 @@ members as (
     select '' as feed, item from sold_items
     {% for feed in feeds %}
     union all
-    select {{ feed.name | text }} || ' ' || {{ macros.key_text(feed) }}, item from raw_item_facts where {{ feed }} is not null
+    select {{ macros.feed_name(feed) }}, item from raw_item_facts where {{ feed }} is not null
     {% endfor %}
 )
 

@@ -21,7 +21,7 @@ select 'item' as kind, label as name, item from with_gaps inner join item_keys u
 {% for feed in feeds %}
 union all
 (
-    select 'group' as kind, {{ feed.name | text }} || ' ' || {{ macros.key_text(feed) }} as name, item
+    select 'group' as kind, {{ macros.feed_name(feed) }} as name, item
     from raw_item_facts
     semi join sold_items using (item)
     left join with_gaps using (item)

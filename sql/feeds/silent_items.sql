@@ -6,7 +6,7 @@ with members as materialized (
     select 'all items' as name, item from items
 {% for feed in feeds %}
     union all
-    select {{ feed.name | text }} || ' ' || {{ macros.key_text(feed) }}, item from raw_item_facts where {{ feed }} is not null
+    select {{ macros.feed_name(feed) }}, item from raw_item_facts where {{ feed }} is not null
 {% endfor %}
 ),
 

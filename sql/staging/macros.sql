@@ -9,6 +9,9 @@
     {%- endif %}
 {%- endmacro %}
 
+{# A feed, such as `store north`, by the key or attribute that its items share. #}
+{% macro feed_name(field) %}{{ field.name | text }} || ' ' || {{ key_text(field) }}{% endmacro %}
+
 {# The keys as one text. A part that holds the separator is quoted, so that different keys never share a label. #}
 {% macro label(keys) -%}
     {% if keys | length == 1 -%}

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from difflib import SequenceMatcher
 from typing import Any, TypeVar
 
-from csrl_duck.config.data import Table
 from csrl_duck.config.section import bare, words
 from csrl_duck.config.source import Source
 from csrl_duck.config.stock import OF_THE_SHELF
+from csrl_duck.config.table import Table
 from csrl_duck.config.units import QUANTITY_WORD, TIME_WORD, Measured, other_unit_in, with_unit_apart
 from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import Severity

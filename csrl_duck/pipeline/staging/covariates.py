@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import MAX_COVARIATES, Plan, fold
+from csrl_duck.config.data import MAX_COVARIATES, Plan
+from csrl_duck.config.section import fold
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field

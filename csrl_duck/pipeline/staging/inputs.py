@@ -8,8 +8,9 @@ from datetime import date
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import Items, Plan, Table, Verdicts
+from csrl_duck.config.data import Items, Plan, Verdicts
 from csrl_duck.config.source import Source
+from csrl_duck.config.table import Table
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field
@@ -55,6 +56,12 @@ class Inputs:
     plans: list[tuple[Plan, SideTable]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Why any side table could not be read."""
+
+    @property
+    def launches_lack_a_key(self) -> bool:
+        """The items table can announce new products, but not in which stores."""
+        items = self.items
+        return bool(items and items.keys != self.keys and (items.has("launch") or items.has("alike")))
 
 
 def read_inputs(work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
@@ -116,7 +123,7 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
                 inputs.items = read_side_table(work, reader, items, keys, columns, "raw_items", "items")
             inputs.attributes, inputs.groups = (_named(inputs.items.fields, kind) for kind in ("attribute", "group"))
             _add_items(work, keys, inputs.items)
-            _add_stocked_launches(work, reader, inputs, inputs.items)
+            _add_stocked_launches(work, reader, inputs)
     for number, plan in enumerate(config.plans):
         columns = [Column(plan.date or config.sales.date, "date", "date")]
         columns += [Column(name, f"planned_{i}", "covariate") for i, name in enumerate(plan.known)]
@@ -207,15 +214,15 @@ def _add_items(work: Workspace, keys: tuple[Field, ...], side: SideTable) -> Non
         work.create("staging/item_keys", keys=keys, tables=["item_keys", side.table])
 
 
-def _add_stocked_launches(work: Workspace, reader: Reader, inputs: Inputs, items: SideTable) -> None:
+def _add_stocked_launches(work: Workspace, reader: Reader, inputs: Inputs) -> None:
     """A table of products cannot say in which stores a new one will sell. The stock can."""
     stock, keys = reader.config.stock, inputs.keys
-    if items.keys == keys or not (items.has("launch") or items.has("alike")) or not (stock and stock.given):
+    if not inputs.launches_lack_a_key or not (stock and stock.given):
         return
     # A command that needs the stock says what is wrong with it.
     with suppress(InputError):
         if read_side_table(work, reader, stock, keys, [], "raw_stocked", "stock").keys == keys:
-            work.create("staging/stocked_launches", keys=keys, side=items)
+            work.create("staging/stocked_launches", keys=keys, side=inputs.items)
             work.create("staging/item_keys", keys=keys, tables=["item_keys", "stocked_launches"])
             inputs.stocked_launches = True
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from csrl_duck.config.data import Keyed, fold
+from csrl_duck.config.section import fold
+from csrl_duck.config.table import Keyed
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Field

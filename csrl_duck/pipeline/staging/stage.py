@@ -139,7 +139,7 @@ def _note_items(work: Workspace, config: Config, inputs: Inputs, panel: Panel) -
         record(work, "warning", "Items that are like one with no sales", *odd["unknown"], "They borrow no history.")
     if inputs.items:
         note(work, "undescribed_items", "warning", "Items missing from the items table", "They have no attributes.")
-    if inputs.items and inputs.items.keys != inputs.keys and (inputs.items.has("launch") or inputs.items.has("alike")):
+    if inputs.launches_lack_a_key:
         action = "No forecast and no order. Give each a row of stock, or of plans, wherever it will sell."
         note(
             work, "unplaced_launches", "warning", "New products that no table puts anywhere", action, side=inputs.items

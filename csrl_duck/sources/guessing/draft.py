@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from csrl_duck.config.data import Rule, fold
+from csrl_duck.config.data import Rule
+from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.sources.guessing.history import History
 

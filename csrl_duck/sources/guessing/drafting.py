@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from csrl_duck.config import Config, parse_config
-from csrl_duck.config.data import fold
+from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError, suggest
