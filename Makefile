@@ -9,9 +9,9 @@ demo: .venv/.has-product
 
 # These run whole jobs, night after night or with servers, a browser or processes of their own.
 END_TO_END := tests/warehouse tests/report tests/cluster tests/examples tests/dirty \
-	tests/api/test_dbt.py tests/pipeline/test_running_state.py \
+	tests/api/test_dbt.py \
 	tests/orders/test_columns_and_units.py tests/orders/test_stores.py tests/orders/test_what_is_on_the_shelf.py \
-	tests/pipeline/test_faults.py tests/test_documentation_examples.py tests/staging/test_own_calendars.py tests/sources/test_busy_postgres.py
+	tests/pipeline/test_faults.py tests/test_list_of_steps.py tests/test_reference_pages.py tests/test_documentation_examples.py tests/staging/test_own_calendars.py tests/sources/test_busy_postgres.py
 
 test: .venv/.has-tools
 	$(BIN)/pytest -n 2 --dist loadfile $(addprefix --ignore ,$(END_TO_END)) $(ARGS)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from csrl_duck.config import load_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.orders import build_orders
-from csrl_duck.pipeline.staging import read_inputs, stage
-from csrl_duck.pipeline.stock import stage_for_orders
+from csrl_duck.pipeline.decide import decide
+from csrl_duck.pipeline.fit import fit
+from csrl_duck.pipeline.predict import predict
+from csrl_duck.pipeline.stage import read_inputs, stage
 
 
 def main() -> None:
@@ -27,13 +27,13 @@ def main() -> None:
     with Workspace() as work:
         inputs = read_inputs(work, config)
         times = [time.process_time()]
-        stage(work, config, inputs)
+        stage(inputs, config.model_copy(update={"stock": None}))
         times.append(time.process_time())
-        panel = stage_for_orders(work, config, inputs)
+        panel = stage(inputs, config)
         times.append(time.process_time())
-        forecasted = forecast(work, config, panel)
+        forecast = predict(fit(panel, config.model), panel)
         times.append(time.process_time())
-        ordered = build_orders(forecasted, config.stock)
+        ordered = decide(forecast, config.stock)
         times.append(time.process_time())
     alone, with_stock, forecasting, ordering = (after - before for before, after in pairwise(times))
     print(f"Staging {alone:.1f} s, with the stock {with_stock:.1f} s. Forecasting {forecasting:.1f} s.")

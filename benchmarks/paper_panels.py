@@ -18,8 +18,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy.signal import lfilter
 
+from csrl_duck.commands.compare import Comparison, run_compare
 from csrl_duck.config import apply_setting, parse_config
-from csrl_duck.pipeline.comparing import Comparison, run_compare
 
 ITEMS, CLUSTERS, DAYS = 189, 12, 444
 LAST_DAY = np.datetime64("2015-12-27")

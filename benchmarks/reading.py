@@ -16,7 +16,7 @@ import xlsxwriter
 
 from csrl_duck.config import parse_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
 
 DAYS = 500
 ROUNDS = 5
@@ -61,7 +61,7 @@ def cpu_seconds(folder: Path, settings: dict[str, object]) -> float:
     config = parse_config({"sales": sales, "costs": {"over": 1, "under": 4}, "forecast": {"horizon": 14}}, folder)
     start = time.process_time()
     with Workspace() as work:
-        stage(work, config, read_inputs(work, config))
+        stage(read_inputs(work, config), config)
     return time.process_time() - start
 
 

@@ -15,11 +15,11 @@ import numpy as np
 import polars as pl
 
 import csrl_duck
+from csrl_duck.commands import run as job
+from csrl_duck.commands.backtest import backtest
 from csrl_duck.config import Config, load_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.backtesting import backtest
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
 
 _YOUNG_DAYS, _NIGHTS = 14, 14
 
@@ -31,10 +31,10 @@ def young(file: Path) -> None:
     for back in range(load_config(file).backtest.origins):
         with Workspace() as work:
             inputs = read_inputs(work, config)
-            end = stage(work, config, inputs, horizon=0).origin - timedelta(back * horizon)
+            end = stage(inputs, config, ahead=False).origin - timedelta(back * horizon)
             start = end - timedelta(horizon + _YOUNG_DAYS)
             work.db.execute("delete from raw_sales where item % 5 = 0 and date <= ?", [start])
-            backtest(work, config, inputs, end)
+            work = backtest(inputs, config, end).tables
             by_method = "select sum(cost) from costs where item % 5 = 0 group by method order by method"
             totals += [cost for (cost,) in work.db.execute(by_method).fetchall()]
     print(f"young items cost {totals[0] / totals[1]:.3f} of the recent-quantile rule's")
@@ -43,7 +43,7 @@ def young(file: Path) -> None:
 def months(file: Path) -> None:
     config = load_config(file, ["forecast.frequency=month", "forecast.horizon=1", "backtest.origins=4"])
     with Workspace() as work:
-        backtest(work, config, read_inputs(work, config))
+        work = backtest(read_inputs(work, config), config).tables
         [(own,), (rule,)] = work.db.execute("select sum(cost) from costs group by method order by method").fetchall()
     print(f"summed to months, the default costs {own / rule:.3f} of the recent-quantile rule's")
 
@@ -75,7 +75,7 @@ def nights(file: Path) -> None:
     """The same nights twice, refitting and refreshing. Each period is priced by its last forecast."""
     config = load_config(file, ["publish={}"])
     with Workspace() as work:
-        end = stage(work, config, read_inputs(work, config), horizon=0).origin
+        end = stage(read_inputs(work, config), config, ahead=False).origin
     origins = [end - timedelta(back) for back in range(_NIGHTS, -1, -1)]
     refits, refreshes = (_live_cost(config, origins, refresh) for refresh in (False, True))
     print(f"{_NIGHTS} nights of refresh cost {refreshes / refits:.4f} of full refits")

@@ -8,10 +8,10 @@ from datetime import date
 from pathlib import Path
 from statistics import fmean
 
+from csrl_duck.commands.run import forecast
 from csrl_duck.config import load_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs
 
 Selections = dict[str, set[str]]
 
@@ -20,7 +20,7 @@ def selected(file: Path, as_of: date, seed: int) -> tuple[Selections, Selections
     """Each item's features, and its anchors alone."""
     config = load_config(file, [f"model.seed={seed}"])
     with Workspace() as work:
-        forecast(work, config, stage(work, config, read_inputs(work, config), as_of))
+        work = forecast(read_inputs(work, config), config, as_of).tables
         found = "select label, list(feature), list(feature) filter (role = 'anchor') from selected_features"
         rows = work.db.execute(f"{found} join item_keys using (item) group by label").fetchall()
     return {item: set(every) for item, every, _ in rows}, {item: set(anchors) for item, _, anchors in rows}

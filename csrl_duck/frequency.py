@@ -25,7 +25,7 @@ class Frequency:
     year: int
     years: int
     """How many earlier years tell of a season."""
-    reach: int
+    bandwidth: int
     """A local level is a mean over twice this many periods to each side."""
     damping: float
     """The share of a trend that is left after each period."""
@@ -39,8 +39,6 @@ class Frequency:
     """Models train on at most this many of the latest periods."""
     memory: int
     """Features look back at most this far, which also keeps exponential weights within a double."""
-    validation: int
-    """The latest periods, which are held out to weigh the models of the blend."""
     recent: int
     """The window of the recent-quantile rule."""
     min_history: int
@@ -62,11 +60,6 @@ class Frequency:
     def seasons(self) -> int:
         """How far back the effects of the calendar are estimated."""
         return max(6 * self.year, self.memory + 1)
-
-    @property
-    def tail(self) -> int:
-        """How far back any rolling window reaches. What is older counts only through running sums."""
-        return self.short + (self.long if self.daily else max(self.medium, self.recent, 2 * self.short))
 
     def __str__(self) -> str:
         return noun(self.name)
@@ -93,18 +86,18 @@ def own_frequency(lengths: list[int]) -> Frequency:
 # fmt: off
 DAY = Frequency(
     "day", "daily", days=1, months=0, lags=3, short=7, medium=28, long=91, year=364, years=3, year_smoothing=3,
-    smoothing={"fast": 0.2, "level": 0.05, "slow": 0.015}, reach=14, damping=0.99,
-    half_life=180, training=730, memory=1200, validation=28, recent=28, min_history=50, quiet=56, outage=28,
+    smoothing={"fast": 0.2, "level": 0.05, "slow": 0.015}, bandwidth=14, damping=0.99,
+    half_life=180, training=730, memory=1200, recent=28, min_history=50, quiet=56, outage=28,
 )
 WEEK = Frequency(
     "week", "weekly", days=7, months=0, lags=3, short=4, medium=13, long=52, year=52, years=5, year_smoothing=1,
-    smoothing={"fast": 0.3, "level": 0.1, "slow": 0.03}, reach=2, damping=0.97,
-    half_life=78, training=260, memory=370, validation=13, recent=13, min_history=50, quiet=13, outage=6,
+    smoothing={"fast": 0.3, "level": 0.1, "slow": 0.03}, bandwidth=2, damping=0.97,
+    half_life=78, training=260, memory=370, recent=13, min_history=50, quiet=13, outage=6,
 )
 MONTH = Frequency(
     "month", "monthly", days=31, months=1, lags=2, short=3, medium=6, long=12, year=12, years=5, year_smoothing=0,
-    smoothing={"fast": 0.5, "level": 0.2, "slow": 0.06}, reach=1, damping=0.99,
-    half_life=36, training=120, memory=150, validation=6, recent=12, min_history=24, quiet=6, outage=2,
+    smoothing={"fast": 0.5, "level": 0.2, "slow": 0.06}, bandwidth=1, damping=0.99,
+    half_life=36, training=120, memory=150, recent=12, min_history=24, quiet=6, outage=2,
 )
 FORTNIGHT = replace(
     MONTH, name="fortnight", adjective="fortnightly", days=14, months=0, long=26, year=26, damping=0.98,
@@ -114,11 +107,11 @@ FOUR_WEEKS = replace(MONTH, name="four_weeks", adjective="four-weekly", days=28,
 QUARTER = replace(
     MONTH, name="quarter", adjective="quarterly", days=92, months=3, short=2, medium=4, long=8, year=4, damping=0.95,
     smoothing={"fast": 0.6, "level": 0.3, "slow": 0.1},
-    half_life=16, training=60, memory=80, validation=4, recent=8, min_history=16, quiet=4, outage=1,
+    half_life=16, training=60, memory=80, recent=8, min_history=16, quiet=4, outage=1,
 )
 YEAR = replace(
     QUARTER, name="year", adjective="yearly", days=366, months=12, medium=3, long=5, year=1, damping=0.9,
-    half_life=10, validation=2, recent=5, min_history=12, quiet=3,
+    half_life=10, recent=5, min_history=12, quiet=3,
 )
 # fmt: on
 FREQUENCIES = {each.name: each for each in (DAY, WEEK, FORTNIGHT, FOUR_WEEKS, MONTH, QUARTER, YEAR)}

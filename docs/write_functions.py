@@ -17,7 +17,7 @@ from csrl_duck.api.options import Options
 from csrl_duck.api.registration import FUNCTIONS
 from csrl_duck.api.table_functions import PipelineFunction
 from csrl_duck.config import Config
-from csrl_duck.config.model import Model
+from csrl_duck.config.model import Settings
 from csrl_duck.cost import Cost
 from csrl_duck.models.estimators import CostRegressor
 from csrl_duck.selection.estimators import FeatureSelector
@@ -64,7 +64,7 @@ def _function(name: str, function: PipelineFunction) -> tuple[str, ...]:
 def _arguments() -> Iterator[tuple[str, ...]]:
     own = attribute_docstrings(Options)
     for name in Options.__annotations__:
-        if name not in Model.model_fields:
+        if name not in Settings.model_fields:
             takers = [each for each, function in _PIPELINE.items() if name in function.parameters]
             only = "" if len(takers) == len(_PIPELINE) else code(*takers) or "Python"
             key = CONFIG_KEYS.get(name)

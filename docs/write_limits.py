@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
+from csrl_duck.commands.simulation_setup import MAX_ITEM_PERIODS
 from csrl_duck.config.data import MAX_COVARIATES, MAX_HORIZON
 from csrl_duck.frequency import FREQUENCIES, Frequency
-from csrl_duck.pipeline.simulation_setup import MAX_ITEM_PERIODS
-from csrl_duck.pipeline.staging import covariates, inputs, origin
-from csrl_duck.pipeline.staging.stage import MAX_CELLS, MAX_FORECASTS
+from csrl_duck.pipeline.stage import MAX_CELLS, MAX_FORECASTS, covariates, inputs, origin
 from csrl_duck.report import contents
 from csrl_duck.sources import limits
 from docs.markdown import attribute_docstrings, code, table
 
-_SPANS = ("short", "medium", "recent", "quiet", "outage", "validation", "min_history")
+_SPANS = ("short", "medium", "recent", "quiet", "outage", "min_history")
 
 
 def limits_page() -> Iterator[str]:

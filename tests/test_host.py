@@ -19,6 +19,7 @@ from packaging.requirements import Requirement
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import csrl_duck
+from csrl_duck.commands.check import check
 from csrl_duck.compiled import modules_behind
 from csrl_duck.engine.executor import one_blas_thread
 from csrl_duck.engine.machine import Machine, this_machine
@@ -26,7 +27,6 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.installation import install_command
 from csrl_duck.members import network
-from csrl_duck.pipeline.checking import check
 from csrl_duck.store.postgres import connect
 from tests.orders.project import project, steady_sales
 

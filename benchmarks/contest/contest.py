@@ -19,7 +19,7 @@ from csrl_duck.config import load_config
 from csrl_duck.engine.templates import identifier, text
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import CsrlError, InputError
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
 from csrl_duck.store.catalog import public_keys
 
 HERE = Path(__file__).resolve().parent
@@ -46,22 +46,22 @@ class Contest:
         if config.model.loss != "llc":
             raise InputError("The peers give quantiles, which suit only the linear loss. Add --set model.loss=llc.")
         self.inputs = read_inputs(work, config)
-        self.panel = stage(work, config, self.inputs)
+        self.panel = stage(self.inputs, config)
         if str(self.panel.frequency) not in SEASONS:
             raise InputError(f"The peers are set up for these frequencies only: {', '.join(SEASONS)}.")
+        self.work = self.panel.tables
         self._query("sold", sample_items=sample_items).create("sold")
-        horizon, backtest = self.panel.horizon, config.backtest
-        spacing = backtest.spacing or horizon
-        cutoffs = work.rows("backtest/cutoffs", horizon=horizon, origins=backtest.origins, spacing=spacing)
+        cutoffs = self.work.rows("commands/backtest/cutoffs")
         self.origins: list[date] = [day for (day,) in cutoffs]
-        if len(self.origins) < backtest.origins:
+        if len(self.origins) < config.backtest.origins:
             raise InputError(f"The history has room for {len(self.origins)} origins. Ask for fewer with --origins.")
 
     def run(self, names: list[str], warm_up: bool = True) -> list[Score]:
         answered: list[pa.Table] = []
         seconds: dict[str, list[float]] = {name: [] for name in names}
         for origin in self.origins:
-            stage(self.work, self.config, self.inputs, as_of=origin)
+            earlier = stage(self.inputs, self.config, as_of=origin)
+            self.work = self.panel.tables.schema("origin", earlier.tables)
             self.work.load("due", self._query("due").to_arrow_table())
             for name in names:
                 print(f"{origin} {name}", file=sys.stderr)

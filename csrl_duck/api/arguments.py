@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from csrl_duck.config.data import CostTerms
-from csrl_duck.config.model import Backtest, Model
+from csrl_duck.config.model import Backtest, Settings
 from csrl_duck.errors import InputError, suggest
 
 CONFIG_KEYS = {
@@ -32,7 +32,7 @@ CONFIG_KEYS = {
     "week_start": "forecast.week_start",
     "country": "forecast.country",
     "timezone": "sales.timezone",
-    **{name: f"model.{name}" for name in Model.model_fields},
+    **{name: f"model.{name}" for name in Settings.model_fields},
     **{name: f"backtest.{name}" for name in Backtest.model_fields},
 }
 _REQUIRED = ("sales", "item_col", "date_col", "demand_col", "horizon")

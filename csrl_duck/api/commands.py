@@ -12,10 +12,11 @@ from csrl_duck.api.messages import LoggedProgress
 from csrl_duck.api.options import Options
 from csrl_duck.api.requests import Request, Source, read_request
 from csrl_duck.api.results import Results, collect
+from csrl_duck.commands.job import open_job
+from csrl_duck.commands.run import forecast_and_land
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
-from csrl_duck.pipeline.job import forecast_and_land, open_job
+from csrl_duck.pipeline.stage import read_inputs
 
 _STEPS: dict[str, steps.Step] = {
     "run": steps.forecast,
@@ -75,19 +76,16 @@ def _command(
 def _as_job(command: str, request: Request, as_of: date | None, workers: int | None, level: float | None) -> Results:
     with open_job(command, request.config, workers, LoggedProgress()) as job:
         if command == "run":
-            panel = forecast_and_land(job, as_of, frames=request.frames).panel
+            done = forecast_and_land(job, as_of, frames=request.frames).done
         else:
-            job.land(panel := _STEPS[command](job.work, request.config, request.frames, as_of), as_of)
-        set_band(job.work, level)  # After landing, since every stored band must mean the same.
-        return collect(job.work, panel, command)
+            inputs = read_inputs(job.work, request.config, request.frames)
+            job.land(done := _STEPS[command](inputs, request.config, as_of), as_of)
+        set_band(done.tables, level)  # After landing, since every stored band must mean the same.
+        return collect(*done, command)
 
 
 def _in_memory(command: str, request: Request, as_of: date | None, workers: int | None, level: float | None) -> Results:
     def task(work: Workspace) -> Results:
-        panel = _STEPS[command](work, request.config, request.frames, as_of)
-        refuse_warnings(work, request.config)
-        tell_findings(work)
-        set_band(work, level)
-        return collect(work, panel, command)
+        return collect(*steps.answer(_STEPS[command], work, request.config, request.frames, as_of, level), command)
 
     return in_workspace(task, workers, LoggedProgress())

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 from csrl_duck.api.requests import Source
 from csrl_duck.config.model import Clustering, Learner, Loss, Method, Selector
-from csrl_duck.panel import Frequency
+from csrl_duck.frequency import Frequency
 
 
 class Options(TypedDict, total=False):

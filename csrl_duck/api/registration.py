@@ -18,7 +18,6 @@ from csrl_duck.api.blocks import Block, Boruta, Fit, Predict
 from csrl_duck.api.interrupts import relay_ctrl_c
 from csrl_duck.api.packing import Call
 from csrl_duck.api.table_functions import PipelineFunction
-from csrl_duck.cost import LOSSES
 from csrl_duck.engine.templates import render, text
 from csrl_duck.errors import InputError
 
@@ -68,7 +67,7 @@ def register(connection: duckdb.DuckDBPyConnection) -> None:
             _add_udfs(connection, f"{prefix}_{name}", function)
         _prefixes[connection] = prefix
     connection.execute(render("functions/table_macros", prefix=_prefixes[connection], functions=FUNCTIONS))
-    connection.execute(render("functions/cost_macros", losses=LOSSES))
+    connection.execute(render("functions/cost_macros"))
 
 
 def _add_udfs(connection: duckdb.DuckDBPyConnection, name: str, function: TableFunction) -> None:

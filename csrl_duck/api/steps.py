@@ -1,53 +1,47 @@
-"""What each function runs in its workspace. The pipeline is imported late, so that registering is quick."""
+"""What each function does with its inputs. The commands are imported late, so that registering is quick."""
 
 from collections.abc import Callable, Mapping
 from datetime import date
+from importlib import import_module
 
 import pyarrow as pa
 
+from csrl_duck.api.band import set_band
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.panel import Panel
+from csrl_duck.panel import Done
+from csrl_duck.pipeline.faults import note_faults
+from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
+from csrl_duck.pipeline.stage import Inputs, read_inputs, stage
 
-Frames = Mapping[str, pa.Table]
-Step = Callable[[Workspace, Config, Frames, date | None], Panel]
-
-
-def check(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline.staging import read_inputs, stage
-
-    return stage(work, config, read_inputs(work, config, frames), as_of)
+Step = Callable[[Inputs, Config, date | None], Done]
 
 
-def history(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline.staging import read_inputs, stage
-
-    return stage(work, config, read_inputs(work, config, frames), as_of, horizon=0)
-
-
-def forecast(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline import forecasting, orders, staging, stock
-
-    panel = stock.stage_for_orders(work, config, staging.read_inputs(work, config, frames), as_of, frames)
-    work = forecasting.forecast(work, config, panel)
-    if config.stock:
-        orders.build_orders(work, config.stock)
-    return panel
+def answer(
+    step: Step, work: Workspace, config: Config, frames: Mapping[str, pa.Table], as_of: date | None, level: float | None
+) -> Done:
+    """Does the step, with nothing stored, and tells of its findings. `level` is that of the forecasts' band."""
+    done = step(read_inputs(work, config, frames), config, as_of)
+    note_faults(work)
+    refuse_warnings(work, config)
+    tell_findings(work)
+    set_band(done.tables, level)
+    return done
 
 
-def backtest(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline import backtesting
-
-    return backtesting.backtest_savings(work, config, as_of, frames)[0]
-
-
-def simulate(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline import simulating
-
-    return simulating.simulate(work, config, as_of, frames)
+def check(inputs: Inputs, config: Config, as_of: date | None) -> Done:
+    panel = stage(inputs, config, as_of)
+    return Done(panel.tables, panel)
 
 
-def compare(work: Workspace, config: Config, frames: Frames, as_of: date | None) -> Panel:
-    from csrl_duck.pipeline import comparing, staging
+def history(inputs: Inputs, config: Config, as_of: date | None) -> Done:
+    panel = stage(inputs, config, as_of, ahead=False)
+    return Done(panel.tables, panel)
 
-    return comparing.compare(work, config, staging.read_inputs(work, config, frames), as_of)
+
+def _command(module: str, name: str) -> Step:
+    return lambda *given: getattr(import_module(f"csrl_duck.commands.{module}"), name)(*given)
+
+
+forecast = _command("run", "forecast")
+backtest, simulate, compare = (_command(name, name) for name in ("backtest", "simulate", "compare"))

@@ -7,20 +7,18 @@ from typing import Any
 import pyarrow as pa
 
 from csrl_duck.api import arguments
-from csrl_duck.api.band import check_level, set_band
+from csrl_duck.api.band import check_level
 from csrl_duck.api.interrupts import in_workspace
 from csrl_duck.api.messages import LoggedProgress
 from csrl_duck.api.packing import Call, pack, unpack
-from csrl_duck.api.steps import Step
+from csrl_duck.api.steps import Step, answer
 from csrl_duck.config import Config, parse_config
 from csrl_duck.config.model import Backtest
 from csrl_duck.config.section import fold
 from csrl_duck.engine.templates import render
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.panel import Field
-from csrl_duck.pipeline.faults import note_faults
-from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
+from csrl_duck.field import Field
 from csrl_duck.sources.partitions import select_files
 from csrl_duck.store.catalog import Layout, Table, declared, layout_of, named_rows
 
@@ -72,11 +70,7 @@ class PipelineFunction:
         frames = dict(zip(dict.fromkeys(sources), map(_frame, inputs[0].values()), strict=True))
 
         def task(work: Workspace) -> pa.Table:
-            panel = self.step(work, config, frames, as_of)
-            note_faults(work)
-            refuse_warnings(work, config)
-            tell_findings(work)
-            set_band(work, given.get("confidence_level"))
+            work, panel = answer(self.step, work, config, frames, as_of, given.get("confidence_level"))
             work.load("named_rows", named_rows(work, panel, self.table_name))
             return work.arrow("functions/answer", layout=layout_of(self.table, panel.keys))
 

@@ -6,7 +6,7 @@ from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Scheduler, S
 from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
-    from csrl_duck.pipeline.backtesting import Saving
+    from csrl_duck.commands.backtest import Saving
 
 
 def backtest(
@@ -18,8 +18,8 @@ def backtest(
     log: Log = LogStyle.auto,
 ) -> None:
     """Forecast from earlier origins, and show the money saved or lost against the recent-quantile rule and your own."""
+    from csrl_duck.commands.backtest import run_backtest
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline.backtesting import run_backtest
 
     with show_progress(log) as progress:
         savings = run_backtest(

@@ -6,7 +6,7 @@ from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Force, Setti
 from csrl_duck.cli.progress import show_progress
 
 if TYPE_CHECKING:
-    from csrl_duck.pipeline.checking import Checked
+    from csrl_duck.commands.check import Checked
 
 _STATES = {
     "selling": "selling",
@@ -26,8 +26,8 @@ def check(
     strict: Strict = False,
 ) -> None:
     """Read and validate the data, and say what was found. Nothing is fitted or written."""
+    from csrl_duck.commands import check as checking
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline import checking
 
     with show_progress() as progress:
         config = load_config(config_file, with_strict(settings, strict))
@@ -38,7 +38,7 @@ def check(
 def _describe(checked: "Checked") -> str:
     panel, states = checked.panel, checked.states
     shares = ", ".join(f"{states[state]:,} {words}" for state, words in _STATES.items() if state in states)
-    ahead = f"{panel.horizon} {panel.frequency}{'s' * (panel.horizon > 1)}"
+    ahead = f"{panel.timeline.horizon} {panel.frequency}{'s' * (panel.timeline.horizon > 1)}"
     facts = {
         "Items": f"{sum(states.values()):,} by {' and '.join(key.name for key in panel.keys)}: {shares}",
         "Sales": f"{checked.rows:,} rows, {checked.first_date} to {checked.last_date}",

@@ -6,8 +6,8 @@ from csrl_duck.cli.options import DEFAULT_CONFIG, AsOf, ConfigFile, Scheduler, S
 from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
+    from csrl_duck.commands.compare import Comparison
     from csrl_duck.config import Config
-    from csrl_duck.pipeline.comparing import Comparison
 
 
 def compare(
@@ -19,8 +19,8 @@ def compare(
     log: Log = LogStyle.auto,
 ) -> None:
     """Repeat the paper's experiment on your data: feature sets, learners and losses, with paired t-tests."""
+    from csrl_duck.commands.compare import run_compare
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline.comparing import run_compare
 
     config = load_config(config_file, with_scheduler(settings, scheduler))
     with show_progress(log) as progress:
@@ -32,7 +32,7 @@ def compare(
 def _heading(comparison: "Comparison", config: "Config") -> list[str]:
     panel, items = comparison.panel, comparison.costs["items"][0].as_py()
     ahead = f"1 to {panel.horizon} {panel.frequency}s" if panel.horizon > 1 else f"one {panel.frequency}"
-    model = config.compare.settle(config.model)
+    model = config.compare.settings(config.model)
     effort = f", with {model.trees:,} trees and up to {model.rounds} rounds" if "boruta" in model.selector else ""
     lines = [
         f"Comparison of {items:,} items, {ahead} ahead, trained on the first {config.compare.train_share:.0%} of each",

@@ -27,16 +27,16 @@ def demo(
     workers: Workers = None,
 ) -> None:
     """Write a project with sample grocery sales, then backtest it, forecast it and write a report."""
+    from csrl_duck.commands.backtest import run_backtest
+    from csrl_duck.commands.run import run as run_job
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline import job
-    from csrl_duck.pipeline.backtesting import run_backtest
     from csrl_duck.report import write_report
 
     _write_project(folder)
     config = load_config(folder / "csrl.toml", [_SHORT_BACKTEST, *(settings or ())])
     with show_progress() as progress:
         savings = run_backtest(config, workers=workers, progress=progress)
-        outcome = job.run(config, workers=workers, progress=progress)
+        outcome = run_job(config, workers=workers, progress=progress)
         report = write_report(config, progress=progress, currency="USD")
     print(backtest_summary(savings), run_summary(outcome, folder / config.database), sep="\n\n")
     print(f"\nOpen {report} in a browser.")

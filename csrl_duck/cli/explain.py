@@ -14,8 +14,8 @@ def explain(
     as_of: AsOf = None,
 ) -> None:
     """List the steps of a run, or print one step's SQL for your data. Nothing is written."""
+    from csrl_duck.commands import explain as explaining
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline import explaining
 
     config, origin = load_config(config_file, settings or ()), as_of.date() if as_of else None
     if step:

@@ -72,12 +72,12 @@ def _obstacles(folder: Path, values: dict[str, Any]) -> Sequence[str]:
     """What in the sales would stop a run. Costs may not be known yet, and play no part."""
     from csrl_duck.config import parse_config
     from csrl_duck.engine.workspace import Workspace
-    from csrl_duck.pipeline.staging import read_inputs, stage
+    from csrl_duck.pipeline.stage import read_inputs, stage
 
     try:
         config = parse_config(values | {"costs": {"service_level": 0.5}}, folder)
         with Workspace() as work:
-            stage(work, config, read_inputs(work, config))
+            stage(read_inputs(work, config), config)
     except InputError as error:
         return error.problems
     return ()

@@ -27,8 +27,8 @@ def orders(
     kind: Annotated[Format, typer.Option("--format", help="The kind of file.")] = Format.csv,
 ) -> None:
     """Write the last run's orders as one file for each supplier."""
+    from csrl_duck.commands.order_files import write_order_files
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline.order_files import write_order_files
 
     config = load_config(config_file, settings or ())
     files = write_order_files(config, output or config.path("orders"), kind.value)

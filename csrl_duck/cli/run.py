@@ -20,7 +20,7 @@ from csrl_duck.cli.options import (
 from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
-    from csrl_duck.pipeline.job import Outcome
+    from csrl_duck.commands.run import Outcome
 
 
 def run(
@@ -37,14 +37,14 @@ def run(
     log: Log = LogStyle.auto,
 ) -> None:
     """Forecast, store the results in the database, and publish them."""
+    from csrl_duck.commands.run import run as run_job
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline import job
 
     with show_progress(log) as progress:
         config = load_config(config_file, with_scheduler(with_strict(settings, strict), scheduler))
         origin = as_of.date() if as_of else None
-        outcome = job.run(config, origin, workers, progress, refresh, force, keep_work, dry=dry_run)
-        done, ordered = outcome.run, outcome.ordered
+        outcome = run_job(config, origin, workers, progress, refresh, force, keep_work, dry=dry_run)
+        done, ordered = outcome.run, outcome.orders
         counts = {name: getattr(outcome, name) for name in ("items", "units", "quantity", "expected_cost", "anomalies")}
         counts |= {"ordered_items": ordered.items, "ordered_units": ordered.units} if ordered else {}
         progress.recorded(done.run_id or None, status=done.status, origin=str(done.origin), **counts)
@@ -58,16 +58,16 @@ def summary(outcome: "Outcome", database: Path) -> str:
     dry = done.status == "dry"
     lines = [
         f"{'Dry run' if dry else f'Run {done.run_id}'}: {_count(outcome.items, 'item')} forecast for "
-        f"{_count(done.horizon, str(outcome.panel.frequency))} after {done.origin}, "
+        f"{_count(done.horizon, str(outcome.done.panel.frequency))} after {done.origin}, "
         f"with an expected demand of {outcome.units:,.0f} units."
     ]
-    if left_out := outcome.panel.timeline.left_out:
+    if left_out := outcome.done.panel.timeline.left_out:
         lines.append(left_out)
     if dry:
         lines.append(
             f"The quantities add up to {outcome.quantity:,.0f}, at an expected cost of {outcome.expected_cost:,.2f}."
         )
-        if ordered := outcome.ordered:
+        if ordered := outcome.orders:
             lines.append(f"It would order {ordered.units:,.0f} units of {_count(ordered.items, 'item')}.")
         lines.append("Nothing was stored or published.")
     elif done.is_current:
@@ -76,7 +76,7 @@ def summary(outcome: "Outcome", database: Path) -> str:
         lines.append(f"An earlier run in csrl_history of {database} already holds these forecasts.")
     else:
         lines.append(f"The current origin is later, so these are only in csrl_history.forecasts of {database}.")
-    if (ordered := outcome.ordered) and done.is_current:
+    if (ordered := outcome.orders) and done.is_current:
         lines.append(f"Order {ordered.units:,.0f} units of {_count(ordered.items, 'item')}: see {schema}.orders.")
         if ordered.without_stock:
             lines.append(f"No stock figure, and so no order, for {_count(ordered.without_stock, 'item')}.")

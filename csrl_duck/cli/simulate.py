@@ -17,8 +17,8 @@ def simulate(
     log: Log = LogStyle.auto,
 ) -> None:
     """Replay the ordering over past periods, beside a cover rule and your own, and show what each would have cost."""
+    from csrl_duck.commands.simulate import run_simulation
     from csrl_duck.config import load_config
-    from csrl_duck.pipeline.simulating import run_simulation
 
     with show_progress(log) as progress:
         config = load_config(config_file, with_scheduler(settings, scheduler))

@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from csrl_duck.config.compare import Compare
 from csrl_duck.config.data import Data
-from csrl_duck.config.model import Backtest, Features, Model
+from csrl_duck.config.model import Backtest, FeatureSettings, Settings
 from csrl_duck.config.operations import Operations
 from csrl_duck.config.planning import Overrides, Scenario
 from csrl_duck.config.stock import Incumbent, OpenOrders, Simulation, Stock, Suppliers
@@ -19,8 +19,8 @@ from csrl_duck.errors import InputError
 class Config(Operations, Data):
     database: str = "warehouse.duckdb"
     """The DuckDB file in which results land; created if missing."""
-    model: Model = Model()
-    features: Features = Features()
+    model: Settings = Settings()
+    features: FeatureSettings = FeatureSettings()
     backtest: Backtest = Backtest()
     stock: Stock | None = None
     open_orders: OpenOrders | None = None
@@ -39,7 +39,7 @@ class Config(Operations, Data):
     def for_earlier_origins(self, **forecast: Any) -> Self:
         """Without what a planner knows only today, and with some keys of `[forecast]` replaced."""
         earlier = self.forecast.model_copy(update={"groups": (), **forecast})
-        return self.model_copy(update={"forecast": earlier, "overrides": None, "scenarios": {}})
+        return self.model_copy(update={"forecast": earlier, "overrides": None, "scenarios": {}, "stock": None})
 
     @model_validator(mode="after")
     def _stock_sections_agree(self) -> Self:

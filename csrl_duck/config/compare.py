@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from csrl_duck.config.model import Learner, Loss, Model
+from csrl_duck.config.model import Learner, Loss, Settings
 from csrl_duck.config.section import Section
 
 FeatureSet = Literal["all_features", "primary", "icpf", "anchored", "random_subspace"]
@@ -68,8 +68,8 @@ class Compare(Section):
             for loss in self.losses or (("llc", "qqc", "nc") if learner in ("network", "plain_network") else ("llc",))
         ]
 
-    def settle(self, model: Model) -> Model:
+    def settings(self, model: Settings) -> Settings:
         """The settings that the comparison uses: the protocol's, except for those that the user wrote."""
         if self.protocol != "paper":
             return model
-        return Model.model_validate(_PAPER_MODEL | model.model_dump(exclude_unset=True))
+        return Settings.model_validate(_PAPER_MODEL | model.model_dump(exclude_unset=True))

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from csrl_duck.config.section import Names, Section
+from csrl_duck.frequency import Frequency
 
 Method = Literal["auto", "pooled", "anchored", "icpf", "primary", "all_features", "random_subspace", "recent_quantile"]
 Learner = Literal["network", "linear", "forest", "xgboost", "lightgbm", "svm"]
@@ -13,7 +14,7 @@ Selector = Literal["boruta", "boruta_py", "chi2", "correlation", "mutual_info", 
 Clustering = Literal["hierarchical", "kmeans", "density", "spectral", "grid", "mixture"]
 
 
-class Model(Section):
+class Settings(Section):
     method: Method = "auto"
     """How forecasts are made."""
     learner: Learner = "network"
@@ -71,6 +72,13 @@ class Model(Section):
     def scoring(self) -> Loss:
         return self.score or ("llc" if self.loss == "nc" else self.loss)
 
+    def least_history(self, frequency: Frequency) -> int:
+        return self.min_history or frequency.min_history
+
+    @property
+    def learns(self) -> bool:
+        return self.method != "recent_quantile"
+
     @property
     def pools(self) -> bool:
         """Whether the method blends models that are trained across items."""
@@ -88,7 +96,7 @@ class Model(Section):
         return self
 
 
-class Features(Section):
+class FeatureSettings(Section):
     funnel: Names = ()
     """Stages from the widest on, such as views, carts, orders. Each is divided by the one before."""
     channels: dict[str, Names] = Field(default_factory=dict)

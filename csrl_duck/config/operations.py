@@ -65,7 +65,7 @@ class Publish(Section):
     @field_validator("tables")
     @classmethod
     def _tables_exist(cls, tables: tuple[str, ...]) -> tuple[str, ...]:
-        known = sorted(file.name.removesuffix(".toml") for file in (files("csrl_duck.sql") / "schema").iterdir())
+        known = sorted(file.name.removesuffix(".toml") for file in (files("csrl_duck.sql") / "store/schema").iterdir())
         for table in tables:
             if table not in known:
                 raise ValueError(f"there is no table {table!r}. {suggest(table, known)}")

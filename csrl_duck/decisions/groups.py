@@ -6,6 +6,8 @@ from csrl_duck.decisions.paths import demand_paths
 from csrl_duck.levels import LEVELS
 from csrl_duck.models.partition import Partition
 
+USUAL_GROUP_CORRELATION = 0.1
+
 _PATHS, _COMMON_FACTOR = 256, 0
 
 

@@ -13,6 +13,7 @@ from csrl_duck.compiled import cached_njit
 from csrl_duck.levels import LEVELS
 
 PATHS = 1024
+USUAL_CORRELATION = 0.3
 # Part of an error is a wrong level, which lasts; the rest fades by this factor each period.
 _LASTING, _FADING = 0.6, 0.7
 
@@ -31,6 +32,17 @@ def demand_paths(
         factors = [*shared.items(), (seed, 1 - sum(shared.values()))]
         ranks = sum(np.sqrt(share) * scores[:, _order(of, count)] for of, share in factors).argsort().argsort()
     return _pick(quantiles @ _levels_to_ranks(count), ranks, np.arange(count) if shared else _order(seed, count))
+
+
+def variance_ratio_slope(periods: int) -> float:
+    """The variance of a sum of so many errors, over the sum of their variances, is 1 + this · the correlation."""
+    return float(_persistence(periods).sum() / periods)
+
+
+def _persistence(periods: int) -> np.ndarray:
+    """The correlation of each two periods' errors, as a share of that of neighbours. It is 0 on the diagonal."""
+    apart = np.abs(np.subtract.outer(np.arange(periods), np.arange(periods)))
+    return np.where(apart == 0, 0, _LASTING + (1 - _LASTING) * _FADING ** (apart - 1.0))
 
 
 @cached_njit(nogil=True)
@@ -62,8 +74,7 @@ def _factor(periods: int, correlation: float, count: int) -> tuple[np.ndarray, n
     noise = np.random.default_rng(0).standard_normal((periods, count // 2))
     first = noise[: count // 4]  # Chance correlations would be the same for every item, so take them out.
     first[:] = np.linalg.solve(np.linalg.cholesky(first @ first.T / (count // 2)), first)
-    apart = np.abs(np.subtract.outer(np.arange(periods), np.arange(periods)))
-    wanted = np.where(apart == 0, 1, correlation * (_LASTING + (1 - _LASTING) * _FADING ** (apart - 1.0)))
+    wanted = np.eye(periods) + correlation * _persistence(periods)
     scores = np.linalg.cholesky(wanted) @ np.hstack([noise, -noise])
     return scores, scores.argsort().argsort()
 

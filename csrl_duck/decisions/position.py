@@ -1,4 +1,4 @@
-"""One item's terms, stock and forecast, as the UDFs of sql/orders are given them."""
+"""One item's terms, stock and forecast, as the UDFs of sql/decide are given them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,11 +21,11 @@ _PRECISION = 1e-6
 @dataclass(frozen=True)
 class Position:
     terms: SimpleNamespace
-    """A row of sql/orders/order_terms.sql."""
+    """A row of sql/decide/order_terms.sql."""
     quantiles: np.ndarray
     """Of each period that is forecast."""
     lots: dict[str, np.ndarray]
-    """Its rows of sql/orders/lots.sql."""
+    """Its rows of sql/stage/stock/lots.sql."""
     correlation: float
     season: int
     """Past the forecast, this many of its last periods repeat."""
@@ -78,10 +78,10 @@ class Position:
 
 
 def positions(block: Partition) -> Iterator[Position]:
-    """A block has `terms` and `lots`, keyed first by item and policy, and as many `periods` for each of its items."""
+    """A block has `terms` and `lots`, keyed first by item and policy, and `periods`, keyed by item and t."""
     terms, lots = block["terms"], block["lots"]
-    items, number = np.unique(terms["key"][:, 0], return_inverse=True)
-    quantiles = block["periods"]["quantiles"].reshape(len(items), -1, block["periods"]["quantiles"].shape[1])
+    number = np.unique(terms["key"][:, 0], return_inverse=True)[1]
+    quantiles = np.split(block["periods"]["quantiles"], np.flatnonzero(np.diff(block["periods"]["key"][:, 0])) + 1)
     # Every position has at least one lot, which is its stock.
     edges = [0, *np.flatnonzero(np.diff(lots["key"][:, :2], axis=0).any(axis=1)) + 1, len(lots["key"])]
     drawn: dict[tuple[int, int], np.ndarray] = {}

@@ -1,7 +1,5 @@
 """The distribution of demand summed over periods."""
 
-from functools import cache
-
 import numpy as np
 
 from csrl_duck.decisions.paths import PATHS, accumulated, demand_paths
@@ -9,12 +7,6 @@ from csrl_duck.levels import LEVELS
 from csrl_duck.models.distribution import mean
 from csrl_duck.models.partition import Partition
 
-DEFAULT_CORRELATION = 0.3
-_MOST_TENTHS = 8
-
-# The default counts for as much as this many held-out forecasts.
-_PRIOR_PATHS = 50
-_MOST_PERIODS = 6000
 _LEVELS = np.array(LEVELS)
 _BELOW, _SHARE = (_LEVELS * PATHS - 0.5).astype(int), (_LEVELS * PATHS - 0.5) % 1
 
@@ -37,43 +29,8 @@ def running_sums(quantiles: np.ndarray, correlation: float) -> np.ndarray:
 
 
 def sum_periods(block: Partition) -> Partition:
-    """Every item of the block has the same number of periods."""
-    rows = block["periods"]
-    item = rows["key"][:, 0]
-    quantiles = rows["quantiles"].reshape(len(np.unique(item)), -1, len(LEVELS))
-    periods = np.tile(np.arange(1, quantiles.shape[1] + 1), len(quantiles))
+    """Every item of the block has the same horizon."""
+    item, periods = block["periods"]["key"].T
+    quantiles = block["periods"]["quantiles"].reshape(-1, periods.max(), len(LEVELS))
     sums = running_sums(quantiles, block["correlation"]).reshape(-1, len(LEVELS))
     return {"sums": {"item": item, "periods": periods, "quantiles": sums}}
-
-
-def fit_correlation(sample: Partition) -> Partition:
-    """The correlation under which the held-out totals have the least pinball loss."""
-    rows = sample["examples"]
-    if not (rows["key"][:, 2:] > 1).any():
-        return {"correlation": DEFAULT_CORRELATION}
-    _, path = np.unique(rows["key"][:, :2], axis=0, return_inverse=True)
-    step = rows["key"][:, 2] - 1
-    # A period that cannot be scored adds nothing to either side.
-    quantiles, actual = (
-        np.zeros((path.max() + 1, step.max() + 1, len(LEVELS))),
-        np.zeros((path.max() + 1, step.max() + 1)),
-    )
-    # Each item counts the same, whatever it sells.
-    quantiles[path, step], actual[path, step] = (
-        rows["quantiles"] / rows["scale"][:, None],
-        rows["actual"] / rows["scale"],
-    )
-    thinned = slice(None, None, 1 + actual.size // _MOST_PERIODS)
-    quantiles, totals = quantiles[thinned], actual[thinned].cumsum(axis=1)
-
-    @cache
-    def loss(tenths: int) -> float:
-        missed = totals[:, :, None] - running_sums(quantiles, tenths / 10)
-        return float(np.maximum(_LEVELS * missed, (_LEVELS - 1) * missed).sum())
-
-    best = round(10 * DEFAULT_CORRELATION)
-    for way in (1, -1):
-        while 0 <= best + way <= _MOST_TENTHS and loss(best + way) < loss(best):
-            best += way
-    trust = len(totals) / (len(totals) + _PRIOR_PATHS)
-    return {"correlation": trust * best / 10 + (1 - trust) * DEFAULT_CORRELATION}

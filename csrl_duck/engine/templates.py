@@ -2,13 +2,14 @@
 
 from datetime import date, datetime
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from csrl_duck.config.model import Loss
+from csrl_duck.field import Field
 from csrl_duck.levels import LEVELS
-from csrl_duck.panel import Field
 
 
 class Sql(Markup):
@@ -55,15 +56,22 @@ def _environment() -> Environment:
         autoescape=True,
         finalize=to_sql,
         undefined=StrictUndefined,
+        extensions=["jinja2.ext.do"],
         trim_blocks=True,
         lstrip_blocks=True,
         bytecode_cache=FileSystemBytecodeCache(pattern="csrl-%s.cache"),
     )
     environment.filters.update(identifier=identifier, text=text, sql=Sql)
-    environment.globals["levels"] = LEVELS
+    # sql/store/views/_rows.sql explains `scope`.
+    environment.globals.update(levels=LEVELS, losses=get_args(Loss), scope="current")
     return environment
 
 
 def render(template: str, /, **context: Any) -> str:
     """The SQL of `sql/<template>.sql`."""
     return _environment().get_template(f"{template}.sql").render(context).strip()
+
+
+def exported(template: str, name: str, /, **context: Any) -> Any:
+    """What a template has set under a name, once it is rendered."""
+    return getattr(_environment().get_template(f"{template}.sql").make_module(context), name)

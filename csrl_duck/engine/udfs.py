@@ -5,8 +5,9 @@ structs is a dict of NumPy columns, so that tasks know nothing of DuckDB or Arro
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from typing import Any, NamedTuple
 
 import duckdb
@@ -15,8 +16,18 @@ import pyarrow as pa
 
 from csrl_duck.engine.executor import one_blas_thread
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.models.faults import FAULTS, Fault
-from csrl_duck.models.partition import Partition, Task
+from csrl_duck.models.faults import FAULTS, Fault, contained
+from csrl_duck.models.partition import Partition, Task, no_rows
+
+
+class Fallback(NamedTuple):
+    """For a part that a forecast can do without, on a partition where its task fails."""
+
+    part: str
+    """Its name in findings and notes."""
+    items: Callable[[Partition], Iterable[int]] | None = None
+    """Those whose forecasts then lack it, if not all."""
+    result: Task = no_rows
 
 
 class Function(NamedTuple):
@@ -25,16 +36,17 @@ class Function(NamedTuple):
     name: str
     task: Task
     returns: str
+    fallback: Fallback | None = None
 
 
 @contextmanager
-def partition_udf(work: Workspace, function: Function, spread: bool = True) -> Iterator[list[Fault]]:
+def partition_udf(work: Workspace, function: Function, faults: list[Fault], spread: bool = True) -> Iterator[None]:
     """Registers the function while the block runs. Unless `spread` over the workers, it works on the calling thread.
 
-    The block gets a list, which gathers the `FAULTS` of every result.
+    `faults` gathers those of every result.
     """
-    name, task, returns = function
-    faults: list[Fault] = []
+    name, task, returns, fallback = function
+    task = partial(_or_else, task, fallback) if fallback else task
     result_type = work.db.sqltype(f"struct({returns})")
     arrow_type = work.db.sql(f"select null::{result_type}").to_arrow_table().schema.types[0]
     failures: list[BaseException] = []
@@ -59,7 +71,7 @@ def partition_udf(work: Workspace, function: Function, spread: bool = True) -> I
     work.db.create_function(name, call, None, result_type, **options)
     try:
         with one_blas_thread():
-            yield faults
+            yield
     except duckdb.Error:
         # DuckDB keeps only the text of a UDF's exception.
         if failures:
@@ -67,6 +79,13 @@ def partition_udf(work: Workspace, function: Function, spread: bool = True) -> I
         raise
     finally:
         work.db.remove_function(name)
+
+
+def _or_else(task: Task, fallback: Fallback, partition: Partition) -> Partition:
+    faults: list[Fault] = []
+    with contained(fallback.part, fallback.items(partition) if fallback.items else None, faults):
+        return task(partition)
+    return fallback.result(partition) | {FAULTS: faults}
 
 
 @contextmanager

@@ -6,7 +6,10 @@ from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 
+from csrl_duck.config.model import Settings
+from csrl_duck.frequency import Frequency
 from csrl_duck.installation import refuse_broken_library
+from csrl_duck.models.ensemble import Ensemble
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
 
@@ -22,7 +25,7 @@ MEMBERS = (
 
 
 class Sample(NamedTuple):
-    """Examples of all items, from sql/members/pooled_sample.sql. `y` is demand as a multiple of the scale."""
+    """Examples of all items, from sql/fit/pooled_sample.sql. `y` is demand as a multiple of the scale."""
 
     x: np.ndarray
     y: np.ndarray
@@ -30,24 +33,35 @@ class Sample(NamedTuple):
     item: np.ndarray
 
 
+class Setting(NamedTuple):
+    """What is the same for all of a forecast's items."""
+
+    frequency: Frequency
+    horizon: int
+    """The longest step that was trained on."""
+    history: int
+    """The periods before the origin."""
+    ensemble: Ensemble
+    pretrained: str | None
+
+
 class Opinion(NamedTuple):
     quantiles: np.ndarray
     """A row for each example, as multiples of its scale."""
     trust: np.ndarray | float = 1.0
-    """A factor on the member's weight, for each example."""
+    """A factor on the member's weight, for each example. It is 0 where the member has no forecast."""
 
 
 class Member(Protocol):
     COPIES: int
     """How many times it is fitted on the sample. With 0 it needs no `fit`."""
 
-    def prior(self, examples: int) -> float:
-        """Its weight before any evidence, if the sample has so many examples."""
+    def fit(self, sample: Sample, copy: int, seed: int) -> State: ...
 
-    def fit(self, sample: Sample, copy: int, seed: int, effort: float) -> State: ...
-
-    def predict(self, states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
-        """`rows` has the examples of sql/members/member_distributions.sql, their `cost`, and their items' `series`."""
+    def predict(
+        self, states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]
+    ) -> Opinion:
+        """`rows` has the examples of sql/predict/member_distributions.sql, and their items' `series` and `models`."""
 
 
 def member_named(name: str) -> Member:
@@ -58,6 +72,7 @@ def member_named(name: str) -> Member:
         raise
 
 
-def part_named(member: str, trial: bool = False) -> str:
-    """The member, as findings and notes call it."""
-    return f"{'the trial of ' * trial}the member {member}"
+def members_of(settings: Settings) -> list[str]:
+    """Those that a method asks. sql/fit/blend_weights.sql has their weights."""
+    optional = {"network": True, "own_model": settings.fits_items, "pretrained": settings.pools and settings.pretrained}
+    return [name for name in MEMBERS if optional.get(name, settings.pools)]

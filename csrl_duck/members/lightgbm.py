@@ -10,7 +10,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from csrl_duck.members import Opinion, Sample
+from csrl_duck.members import Opinion, Sample, Setting
 from csrl_duck.models.distribution import mean
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
@@ -34,22 +34,18 @@ _PARAMETERS: dict[str, Any] = {
 }
 
 
-def prior(examples: int) -> float:
-    return 0.33
-
-
-def fit(sample: Sample, copy: int, seed: int, effort: float) -> State:
+def fit(sample: Sample, copy: int, seed: int) -> State:
     x, y, weight, _ = sample
-    parameters = _PARAMETERS | {"seed": seed, "learning_rate": _PARAMETERS["learning_rate"] / effort}
+    parameters = _PARAMETERS | {"seed": seed}
     parameters["min_data_in_leaf"] = int(np.clip(len(y) // 50, 8, 100))
     # One freak order would raise the mean of every row like it. And the objective refuses targets that are all zero.
     freak = 2 * max(np.quantile(y, 0.995), 2)
     rows = lightgbm.Dataset(x, y.clip(1e-6, freak), weight=weight / weight.mean())
-    booster = lightgbm.train(parameters, rows, round(_TREES * effort))
+    booster = lightgbm.train(parameters, rows, _TREES)
     return {"text": np.frombuffer(booster.model_to_string().encode(), np.uint8)}
 
 
-def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
+def predict(states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]) -> Opinion:
     shape, wanted = earlier["network"].quantiles, _parsed(states[0]["text"].tobytes()).predict(rows["x"], num_threads=1)
     return Opinion(shape * (wanted / np.maximum(mean(shape), 1e-3))[:, None])
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from csrl_duck.compiled import cached_njit
 from csrl_duck.levels import LEVELS
-from csrl_duck.members import Opinion, Sample
+from csrl_duck.members import Opinion, Sample, Setting
 from csrl_duck.models.learners.kernel import adam, step_sizes
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
@@ -32,14 +32,10 @@ _EMPHASIS = np.sqrt(np.gradient(_LEVELS) / np.sqrt(_LEVELS * (1 - _LEVELS)))
 _LAYERS = range(len(_HIDDEN) + 1)
 
 
-def prior(examples: int) -> float:
-    return 0.42
-
-
-def fit(sample: Sample, copy: int, seed: int, effort: float) -> State:
+def fit(sample: Sample, copy: int, seed: int) -> State:
     x, y, weight, item = sample
     random = np.random.default_rng(seed)
-    steps = int(np.clip(_EPOCHS * len(y) / _BATCH, _FEWEST_STEPS, _MOST_STEPS * effort))
+    steps = int(np.clip(_EPOCHS * len(y) / _BATCH, _FEWEST_STEPS, _MOST_STEPS))
     rows = _weighted_rows(weight, steps * _BATCH, random)
     state = _scaling(x) | _start(y[rows])
     inputs, y = _inputs(state, x), y.astype(np.float32)
@@ -61,7 +57,7 @@ def fit(sample: Sample, copy: int, seed: int, effort: float) -> State:
     return state
 
 
-def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
+def predict(states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]) -> Opinion:
     # BLAS rounds a row differently by how many others come with it. In doubles that is far below a float's precision.
     return Opinion(quantiles(states, rows["x"], np.float64))
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from csrl_duck.members import Opinion
+from csrl_duck.members import Opinion, Setting
 from csrl_duck.models.distribution import best_point
+from csrl_duck.models.ensemble import Ensemble
 from csrl_duck.models.own import own_points
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State, from_bytes
@@ -13,29 +14,28 @@ from csrl_duck.models.state import State, from_bytes
 COPIES = 0
 
 
-def prior(examples: int) -> float:
-    return 0.3
-
-
-def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
-    cost, scale = rows["cost"], rows["scale"]
-    pooled, own = np.mean([each.quantiles for each in earlier.values()], axis=0), _points(rows, earlier["network"])
+def predict(states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]) -> Opinion:
+    """The point is for the costs that the model was trained on, so the distribution serves any others too."""
+    scale, (own, over, under) = rows["scale"], _points(rows, setting.ensemble, earlier["network"])
+    pooled, cost = (
+        np.mean([each.quantiles for each in earlier.values()], axis=0),
+        setting.ensemble.loss.priced(over, under),
+    )
     point = best_point(pooled * scale[:, None], cost) / scale
     # In proportion below the point, and by a shift above it.
     reach = np.minimum(pooled / np.maximum(point, 0.05)[:, None], 1)
     bent = np.maximum(pooled + reach * np.nan_to_num(own - point)[:, None], 0)
-    # It earns its weight with history, and an extreme critical ratio needs more of it.
-    rare_periods = np.isfinite(own) * rows["periods"] * np.minimum(cost.ratio, 1 - cost.ratio)
-    return Opinion(np.maximum.accumulate(bent, axis=1), rare_periods / (rare_periods + 10))
+    return Opinion(np.maximum.accumulate(bent, axis=1), np.isfinite(own))
 
 
-def _points(rows: Partition, network: Opinion) -> np.ndarray:
-    """NaN for an item with no model."""
-    models, item, points = rows["models"], rows["key"][:, 0], np.full(len(rows["key"]), np.nan)
+def _points(rows: Partition, ensemble: Ensemble, network: Opinion) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each row, its own model's point, which is NaN for an item with none, and the two costs behind it."""
+    models, item = rows["models"], rows["key"][:, 0]
+    points, (over, under) = np.full(len(item), np.nan), np.ones((2, len(item)))
     firsts, ends = (np.searchsorted(item, models["key"].ravel() + after) for after in (0, 1))
-    for model, first, end in zip(models["model"], firsts, ends, strict=True):
-        if first < end:
-            own, cost = slice(first, end), rows["cost"].priced(rows["over"][first], rows["under"][first])
-            given = rows["x"][own], rows["scale"][own], network.quantiles[own]
-            points[own] = own_points(from_bytes(model), *given, cost, rows["ensemble"])[1]
-    return points
+    for place in np.flatnonzero(firsts < ends):
+        own, prices = slice(firsts[place], ends[place]), (models["over"][place], models["under"][place])
+        given = rows["x"][own], rows["scale"][own], network.quantiles[own]
+        points[own] = own_points(from_bytes(models["model"][place]), *given, ensemble.loss.priced(*prices), ensemble)
+        over[own], under[own] = prices
+    return points, over, under

@@ -3,14 +3,16 @@
 import threading
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from csrl_duck.config.model import Settings
 from csrl_duck.errors import InputError
 from csrl_duck.installation import install_command
 from csrl_duck.levels import LEVELS
-from csrl_duck.members import Opinion
+from csrl_duck.members import Opinion, Setting
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
 from csrl_duck.process import held
@@ -20,19 +22,15 @@ COPIES = 0
 _loading = threading.Lock()
 
 
-def prior(examples: int) -> float:
-    return 0.6 + 300 / max(examples, 1)
-
-
-def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
+def predict(states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]) -> Opinion:
     import torch
 
-    model, series, (item, t, step) = load(rows["pretrained"]), rows["series"], rows["key"].T
-    asked, place = np.unique(np.column_stack([item, t - step]), axis=0, return_inverse=True)
-    demand = torch.tensor(series["demand"] / series["rest"], dtype=torch.float32)
+    model, series, (item, step) = load(str(setting.pretrained)), rows["series"], rows["key"].T
+    asked, place = np.unique(item, return_inverse=True)
+    demand = torch.tensor(series["adjusted"] / series["other_factor"], dtype=torch.float32)
     known = [level for level in LEVELS if level in np.round(model.quantiles, 6)]
     # Each is asked alone, so that its forecast does not depend on which others are in the block.
-    histories = (demand[(series["key"][:, 0] == of) & (series["key"][:, 1] <= origin)] for of, origin in asked)
+    histories = (demand[(series["key"][:, 0] == of) & (series["key"][:, 1] <= 0)] for of in asked)
     # The workers fill the cores already.
     with held("torch", 1, torch.get_num_threads, torch.set_num_threads, per_thread=True):
         answers = [
@@ -40,13 +38,24 @@ def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]
             for history in histories
         ]
     inner = (
-        np.sort(np.stack(answers)[place, step - 1]).clip(0) * (rows["factor"] * rows["rest"] / rows["scale"])[:, None]
+        np.sort(np.stack(answers)[place, step - 1]).clip(0)
+        * (rows["factor"] * rows["other_factor"] / rows["scale"])[:, None]
     )
     # The model knows fewer levels than are stored. The others follow the networks' distribution.
     shape = earlier["network"].quantiles
     between = np.array([np.interp(LEVELS, known, unit) for unit in np.eye(len(known))])
     quantiles = np.maximum(shape + (inner - shape[:, np.isin(LEVELS, known)]) @ between, 0)
     return Opinion(np.maximum.accumulate(np.nan_to_num(quantiles), axis=1), np.isfinite(inner).all(axis=1))
+
+
+def pretrained_name(settings: Settings, folder: Path) -> str | None:
+    """The folder or the name of the model in the blend, if there is one. A mistake in it shows here."""
+    if not (settings.pools and settings.pretrained):
+        return None
+    name = "amazon/chronos-2" if settings.pretrained is True else settings.pretrained
+    name = str(own) if (own := folder / Path(name).expanduser()).is_dir() else name
+    load(name)
+    return name
 
 
 def load(name: str) -> Any:

@@ -11,7 +11,7 @@ import numpy as np
 from csrl_duck.compiled import cached_njit
 from csrl_duck.frequency import Frequency
 from csrl_duck.levels import LEVELS
-from csrl_duck.members import Opinion
+from csrl_duck.members import Opinion, Setting
 from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
 from csrl_duck.seasons.smoothing import ratio
@@ -23,7 +23,6 @@ _SPEEDS, _TRENDS = np.array([(speed, trend) for speed in (0.25, 0.6, 1.5, 3.5, 7
 # A summary has each filter's level and slope, the periods seen and their noise, the trust, and three records.
 _FILTERS = len(_SPEEDS)
 _TRUST = 2 * _FILTERS + 2
-_WIDTH = _TRUST + 1 + 3 * (_FILTERS + len(LEVELS) + 1)
 _LEVELS = np.array(LEVELS)
 _QUARTILES = [LEVELS.index(level) for level in (0.25, 0.5, 0.75)]
 # Student's t with five degrees of freedom and a variance of 1, whose distribution function is plain in the angle.
@@ -32,49 +31,28 @@ _CHANCES = 0.5 + (_ANGLES + np.sin(2 * _ANGLES) * (1 / 2 + np.cos(_ANGLES) ** 2 
 _STUDENT = np.sqrt(3) * np.tan(np.interp(_LEVELS, _CHANCES, _ANGLES))
 # Past errors were made with less history than there is now.
 _SHARPENING = 0.92
+# Spreads are those of the 80% band. A ratio of two counts from the first of these, and up to the second.
+_LOW, _HIGH = LEVELS.index(0.1), LEVELS.index(0.9)
+_CLEARLY_NARROWER, _MOST_NARROWER = 1.5, 10
 
 
-def prior(examples: int) -> float:
-    return 0.5 + 300 / max(examples, 1)
-
-
-def predict(states: list[State], rows: Partition, earlier: Mapping[str, Opinion]) -> Opinion:
-    """An item in `summaries` goes on from that, and its `series` needs only the periods since."""
-    frequency, (item, t, step), stored = rows["frequency"], rows["key"].T, rows["summaries"]
+def predict(states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]) -> Opinion:
+    frequency, (item, step) = setting.frequency, rows["key"].T
     items, first, sold, exposure, factor = _matrices(rows["series"])
-    place, resumed = np.searchsorted(items, item), np.isin(items, stored["key"])
-    quantiles, trust = np.zeros((len(item), len(LEVELS))), np.zeros(len(item))
-    for origin in np.unique(t - step):
-        own, past = t - step == origin, slice(origin + 1 - first)
-        judged = _judged_steps(rows["horizon"], rows["history"] + origin)
-        summary = np.zeros((len(items), _WIDTH))
-        if not resumed.all():
-            summary[~resumed] = _summary(sold[past][:, ~resumed], exposure[past][:, ~resumed], frequency, judged)
-        if resumed.any():
-            later, summary[resumed] = (
-                slice(1 - rows["since"] - first, past.stop),
-                stored["summary"][np.isin(stored["key"][:, 0], items)],
-            )
-            _filter(sold[later], exposure[later] * resumed, summary, frequency.smoothing["level"], frequency.short)
-        found = _project(summary, frequency, judged, rows["horizon"])
-        level, errors, trust[own] = (part[step[own] - 1, place[own]] for part in found)
-        # Demand that is raised is steadier for its size.
-        raised = factor[t[own] - first, place[own], None]
-        quantiles[own] = (level[:, None] * np.maximum(1 + errors / raised**0.25, 0)) ** 2
-        # Between an item's seasons, the other members have no recent demand to go by.
-        trust[own] *= np.where(exposure[past][-frequency.short :].any(axis=0), 1, 10)[place[own]]
-    quantiles *= (rows["rest"] * rows["factor"] / rows["scale"])[:, None]
-    # The networks learn from all items, and cannot believe that one of them is far steadier than the rest.
-    theirs, ours = (np.ptp(each[:, 4:-6], axis=1) + 1e-3 for each in (earlier["network"].quantiles, quantiles))
-    return Opinion(quantiles, trust * (theirs / ours / 1.5).clip(1, 10) ** 2)
+    place, judged = np.searchsorted(items, item), _judged_steps(setting.horizon, setting.history)
+    summary = _summary(sold[: 1 - first], exposure[: 1 - first], frequency, judged)
+    level, errors = (part[step - 1, place] for part in _project(summary, frequency, judged, step.max()))
+    # Demand that is raised is steadier for its size.
+    raised = factor[step - first, place, None]
+    quantiles = (level[:, None] * np.maximum(1 + errors / raised**0.25, 0)) ** 2
+    quantiles *= (rows["other_factor"] * rows["factor"] / rows["scale"])[:, None]
+    return Opinion(quantiles, summary[place, _TRUST] * _relative_precision(quantiles, earlier["network"].quantiles))
 
 
-def summarise(frequency: Frequency, horizon: int, history: int, block: Partition) -> Partition:
-    """All that a later forecast needs to know of these items' series."""
-    items, _, sold, exposure, _ = _matrices(block["series"])
-    return {
-        "summaries": {"item": items, "summary": _summary(sold, exposure, frequency, _judged_steps(horizon, history))}
-    }
+def _relative_precision(ours: np.ndarray, networks: np.ndarray) -> np.ndarray:
+    """A weight by inverse variance, for an item far steadier than the networks can believe, as they learn from all."""
+    theirs, own = (each[:, _HIGH] - each[:, _LOW] + 1e-3 for each in (networks, ours))
+    return (theirs / own / _CLEARLY_NARROWER).clip(1, _MOST_NARROWER) ** 2
 
 
 def _matrices(series: Partition) -> tuple[np.ndarray, int, np.ndarray, np.ndarray, np.ndarray]:
@@ -83,7 +61,7 @@ def _matrices(series: Partition) -> tuple[np.ndarray, int, np.ndarray, np.ndarra
     first = series["key"][:, 1].min()
     demand, rest, factor = np.full((3, series["key"][:, 1].max() + 1 - first, len(items)), np.nan)
     at = series["key"][:, 1] - first, place
-    demand[at], rest[at], factor[at] = series["demand"], series["rest"], series["factor"]
+    demand[at], rest[at], factor[at] = series["adjusted"], series["other_factor"], series["calendar_factor"]
     roots = np.sqrt(demand / rest)
     return items, first, np.nan_to_num(roots), np.isfinite(roots) * np.nan_to_num(factor).clip(max=1), factor
 
@@ -110,25 +88,23 @@ def _summary(sold: np.ndarray, exposure: np.ndarray, frequency: Frequency, judge
 
 
 def _project(summary: np.ndarray, frequency: Frequency, judged: np.ndarray, horizon: int) -> list[np.ndarray]:
-    """Each step's level, quantiles of the relative error, and trust, as (steps, items)."""
+    """Each step's level, and quantiles of the relative error, as (steps, items)."""
     steps = np.arange(1, horizon + 1)
     between = np.array([np.interp(steps, judged, unit) for unit in np.eye(len(judged))]).T
     records = np.einsum("sj,ijk->sik", between, summary[:, _TRUST + 1 :].reshape(len(summary), len(judged), -1))
-    shares, errors, gain = records[..., :_FILTERS], records[..., _FILTERS:-1], records[..., -1]
+    shares, errors = records[..., :_FILTERS], records[..., _FILTERS:]
     ahead = (
         summary[:, :_FILTERS] + np.cumsum(frequency.damping**steps)[:, None, None] * summary[:, _FILTERS : 2 * _FILTERS]
     )
-    # The other members hardly follow a trend, so one that has paid for itself speaks for this member.
-    return [(shares * np.maximum(ahead, 0)).sum(axis=2), errors, summary[:, _TRUST] * gain.clip(1, 5) ** 2]
+    return [(shares * np.maximum(ahead, 0)).sum(axis=2), errors]
 
 
 def _record(errors: np.ndarray, loss: np.ndarray, weight: np.ndarray, step: int) -> tuple[np.ndarray, ...]:
-    """From errors (periods, items, filters): their shares, the quantiles of their mix, and what a trend gained."""
+    """From errors (periods, items, filters): their shares, and the quantiles of their mix."""
     loss = ratio(loss, weight.sum(axis=0)[:, None], 1) + 1e-9
     evidence = np.minimum(weight.sum(axis=0) / (1 + step / 2), 20)
     shares = (loss.min(axis=1, keepdims=True) / loss) ** (evidence[:, None] / 1.5) * np.where(_TRENDS, 0.25, 1)
     shares /= shares.sum(axis=1, keepdims=True)
-    gain = (loss[:, _TRENDS == 0].min(axis=1) / loss.min(axis=1)) ** (evidence / (evidence + 5))
 
     counted = weight > 0.05
     ordered = np.sort(np.where(counted, np.einsum("pik,ik->pi", errors, shares), np.nan), axis=0).T
@@ -144,7 +120,7 @@ def _record(errors: np.ndarray, loss: np.ndarray, weight: np.ndarray, step: int)
     quantiles = usual + enough / (enough + 25) * (own - bias - usual)
     # Little of their bias lasts, unless it is large beside their spread, as when the filters lag behind a trend.
     quantiles += bias * (0.15 + 0.85 * ratio(bias**2, bias**2 + (upper - lower) ** 2)) * count / (count + 10)
-    return shares, _SHARPENING * np.maximum.accumulate(quantiles, axis=1), gain
+    return shares, _SHARPENING * np.maximum.accumulate(quantiles, axis=1)
 
 
 @cached_njit(nogil=True)

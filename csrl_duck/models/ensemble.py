@@ -5,9 +5,11 @@ Forecasts are in the terms of `Examples.y`: multiply by the scale for units.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
+from csrl_duck.config.model import Settings
 from csrl_duck.cost import Cost
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.handling import HANDLINGS, predict_handled
@@ -41,11 +43,23 @@ class Ensemble:
     members: int
     draws: int
 
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        several = settings.method in ("auto", "anchored", "random_subspace")
+        draws = settings.draws + (settings.anchors if settings.method == "random_subspace" else 0)
+        learner = LearnerSettings(settings.learner, settings.cost_handling, settings.combine if several else "mean")
+        return cls(learner, loss_of(settings), settings.members if several else 1, draws)
+
     def columns(self, features: Partition, seed: int) -> list[np.ndarray]:
         """Each member's columns, from an item's chosen features."""
         order = np.argsort(features["rank"])
         column, drawn = features["key"].ravel()[order], features["drawn"][order]
         return draw_members(column[~drawn], column[drawn], self.members, self.draws, seed)
+
+
+def loss_of(settings: Settings, loss: str | None = None) -> Cost:
+    """The form of the training loss, or of another. Each item brings its own prices."""
+    return Cost(1, 1, loss or settings.loss, settings.s, settings.t, settings.delta)
 
 
 def draw_members(

@@ -20,72 +20,60 @@ from csrl_duck.models.state import State, to_bytes
 Pooled = Callable[[np.ndarray], np.ndarray]
 """From features to a row of quantiles each, as multiples of the scale."""
 
-_FEWEST_TRIAL_ROWS = 5
 # Misses grow with the forecast, but do not vanish with it.
 _LEAST_SIZE = 0.3
-# With so many periods, half of the correction is believed. With so many examples, half of the networks' start is.
+# With so many periods, half of the correction counts. With so many examples, half of the networks' start does.
 _HALF_PERIODS, _HALF_EXAMPLES = 150, 100
 
 
 @dataclass(frozen=True)
 class OwnModel:
     ensemble: Ensemble
-    cut: int
-    """The trial model sees no period after this one."""
     pooled: Pooled | None
-    trial_pooled: Pooled | None
     pooled_examples: int
 
     def fit(self, item: Partition) -> Partition:
-        rows, cost = item["examples"], self.ensemble.loss.priced(item["over"], item["under"])
-        examples = Examples(rows["x"], rows["y"], rows["scale"], rows["capped"], rows["key"][:, 0])
-        training, checked = ~rows["held_out"], rows["held_out"] & ~rows["capped"]
-        if not (self.pooled and training.any()):
+        """The item's model; and for an ensemble, what its learners and their combination cost on the same rows."""
+        if not self.pooled:
             return {}
-        result: Partition = {"model": to_bytes(self._correct(examples.take(training), self.pooled, item, cost))}
-        if self.trial_pooled and checked.any():
-            seen = training & (examples.period <= self.cut) & ~np.isin(examples.period, examples.period[~training])
-            if seen.sum() >= _FEWEST_TRIAL_ROWS:
-                trial, later = self._correct(examples.take(seen), self.trial_pooled, item, cost), examples.take(checked)
-                result["trial"] = to_bytes(trial)
-                if self.ensemble.members > 1:
-                    result |= self._judge(trial, later, self.trial_pooled(later.x), cost)
-        return result
-
-    def _correct(self, examples: Examples, pooled: Pooled, item: Partition, cost: Cost) -> State:
-        examples, quantiles = uncap(examples, item["seed"]), pooled(examples.x)
-        belief = self.pooled_examples / (self.pooled_examples + _HALF_EXAMPLES)
-        constant = (1 - belief) * cost.best(examples.y, scale=examples.scale)
-        recipe = np.array([_best_level(quantiles, examples.scale.mean(), cost), belief, constant])
+        rows, cost, seed = item["examples"], self.ensemble.loss.priced(item["over"], item["under"]), item["seed"]
+        examples = uncap(Examples(rows["x"], rows["y"], rows["scale"], rows["capped"], rows["key"][:, 0]), seed)
+        quantiles, scale = self.pooled(examples.x), examples.scale
+        credibility = self.pooled_examples / (self.pooled_examples + _HALF_EXAMPLES)
+        constant = (1 - credibility) * cost.best(examples.y, scale=scale)
+        recipe = np.array([_best_level(quantiles, scale.mean(), cost), credibility, constant])
         start, size = _start(recipe, quantiles)
-        misses = replace(examples, y=(examples.y - start) / size, scale=examples.scale * size)
-        settings, members = self.ensemble.learner, self.ensemble.columns(item["features"], item["seed"])
-        state = fit_ensemble(misses, members, cost, settings, item["seed"])
-        # A correction that explains most of the cost is believed, however short the history.
-        fitted = predict_members(state, misses.x, misses.scale, cost, settings).mean(axis=1)
-        left, before = cost.value(np.outer([1, 0], fitted * misses.scale), misses.y * misses.scale).sum(axis=1)
-        share = max(len(start) / (len(start) + _HALF_PERIODS), 1 - (left / (before + 1e-12)) ** 2)
-        return state | {"start": recipe, "share": np.array(share)}
-
-    def _judge(self, trial: State, later: Examples, quantiles: np.ndarray, cost: Cost) -> Partition:
-        each, point = own_points(trial, later.x, later.scale, quantiles, cost, self.ensemble)
-        costs = decompose(each * later.scale[:, None], point * later.scale, later.y * later.scale, cost)
-        return {"rows": len(point), **dict(zip(("member_cost", "ensemble_cost", "ambiguity"), costs, strict=True))}
+        misses = replace(examples, y=(examples.y - start) / size, scale=scale * size)
+        learner = self.ensemble.learner
+        state = fit_ensemble(misses, self.ensemble.columns(item["features"], seed), cost, learner, seed)
+        each = predict_members(state, misses.x, misses.scale, cost, learner)
+        share = _share(each.mean(axis=1) * misses.scale, misses.y * misses.scale, cost)
+        result: Partition = {"model": to_bytes(state | {"start": recipe, "share": np.array(share)})}
+        if self.ensemble.members > 1:
+            corrections = np.column_stack([each, combine(state, each, cost, learner)])
+            points = np.maximum(start[:, None] + share * size[:, None] * corrections, 0) * scale[:, None]
+            result["decomposition"] = len(start), *decompose(points[:, :-1], points[:, -1], examples.y * scale, cost)
+        return result
 
 
 def own_points(
     state: State, x: np.ndarray, scale: np.ndarray, quantiles: np.ndarray, cost: Cost, ensemble: Ensemble
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each learner's points and the ensemble's, as multiples of the scale. `quantiles` are the pooled networks'."""
+) -> np.ndarray:
+    """As multiples of the scale. `quantiles` are the pooled networks'."""
     start, size = _start(state["start"], quantiles)
-    each, reach = predict_members(state, x, scale * size, cost, ensemble.learner), state["share"] * size
-    together = combine(state, each, cost, ensemble.learner)
-    return np.maximum(start[:, None] + reach[:, None] * each, 0), np.maximum(start + reach * together, 0)
+    each = predict_members(state, x, scale * size, cost, ensemble.learner)
+    return np.maximum(start + state["share"] * size * combine(state, each, cost, ensemble.learner), 0)
+
+
+def _share(corrections: np.ndarray, misses: np.ndarray, cost: Cost) -> float:
+    """The shrinkage of a correction. One that explains most of the cost counts in full, however short the history."""
+    left, before = cost.value(np.outer([1, 0], corrections), misses).sum(axis=1)
+    return max(len(misses) / (len(misses) + _HALF_PERIODS), 1 - (left / (before + 1e-12)) ** 2)
 
 
 def _start(recipe: np.ndarray, quantiles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    level, belief, constant = recipe
-    start = belief * quantile_at(quantiles, level) + constant
+    level, credibility, constant = recipe
+    start = credibility * quantile_at(quantiles, level) + constant
     return start, start + _LEAST_SIZE
 
 

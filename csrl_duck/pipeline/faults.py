@@ -25,12 +25,10 @@ def load_faults(work: Workspace, faults: Sequence[Fault]) -> None:
 
 
 def note_faults(work: Workspace) -> None:
-    """Covers every origin so far, since staging for another starts the findings afresh."""
+    """Covers every origin."""
     for part, reason in _first_reasons(work.faults).items():
-        finding = f"A fault in {part}"
-        work.db.execute("delete from checks where finding = ?", [finding])
         items = {item for fault in work.faults if fault.part == part for item in fault.items or ()}
-        record(work, "warning", finding, len(items) or 1, reason, _ACTION)
+        record(work, "warning", f"A fault in {part}", len(items) or 1, reason, _ACTION)
 
 
 def _first_reasons(faults: Iterable[Fault]) -> dict[str, str]:

@@ -33,6 +33,12 @@ def note_kinds(work: Workspace, check: str, kinds: Kinds, /, **context: Any) -> 
             record(work, severity, finding, *found[kind], action)
 
 
+def note_sources(work: Workspace) -> None:
+    """Adds what reading the sources has found since this was last called."""
+    if work.has("source_checks"):
+        work.db.execute(f"insert into checks by name\n{work.render('checks/source_findings')}")
+
+
 def record(work: Workspace, severity: Severity, finding: str, count: int, examples: str, action: str) -> None:
     work.db.execute("insert into checks values (?, ?, ?, ?, ?)", [finding, severity, count, examples, action])
 

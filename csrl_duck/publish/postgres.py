@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from csrl_duck.engine.templates import identifier, render
+from csrl_duck.engine.templates import identifier, render, text
 from csrl_duck.errors import CsrlError
 from csrl_duck.publish.edition import Edition
 from csrl_duck.publish.postgres_indexes import index_changes
@@ -55,7 +55,8 @@ def _publish(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str) -> 
             f"schema {schema} has {', '.join(clashes)}, which csrl did not make and will not replace. "
             "Rename what is yours, or set publish.postgres_schema to another schema."
         )
-    cursor.execute(render("publish/postgres_schema", schema=schema))
+    # `create schema if not exists` would need the right to create it even if it does.
+    cursor.execute(f"select 1 from pg_namespace where nspname = {text(schema)}")
     if not cursor.fetchall():
         cursor.execute(f"create schema {identifier(schema)}")
     # A table that is no longer published is emptied too, or it would show another run than the rest.

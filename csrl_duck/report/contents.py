@@ -1,20 +1,19 @@
 """What the report shows, read from the result tables."""
 
 import json
-from typing import Any, get_args
+from typing import Any
 
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.model import Loss
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.frequency import noun
 from csrl_duck.progress import Progress
-from csrl_duck.report.store import view_in_current_format
 from csrl_duck.store.landing import earlier_runs
+from csrl_duck.store.migrations import migrate, stored_columns
 from csrl_duck.store.runs import Run, read_runs
-from csrl_duck.store.warehouse import attached
+from csrl_duck.store.warehouse import attached, transaction
 
 # These bound the file's size, whatever the number of items and the horizon.
 MOST_LISTED = 100_000
@@ -42,13 +41,22 @@ def read_contents(config: Config, progress: Progress | None = None) -> dict[str,
                 "Run `csrl run` or `csrl backtest` first."
             )
         with attached(work, config, read_only=True):
-            view_in_current_format(work)
+            _view_in_current_format(work)
             return _contents(work, {run.command: run for run in read_runs(work, "warehouse") if run.is_current})
+
+
+def _view_in_current_format(work: Workspace) -> None:
+    """Makes `csrl_store` mean the attached warehouse's store, with every table and column that it lacks."""
+    work.db.execute("attach ':memory:' as blank")
+    with transaction(work, "blank"):
+        migrate(work, "blank")
+    wanted, stored = ({table for table, _ in stored_columns(work, alias)} for alias in ("blank", "warehouse"))
+    work.execute("report/current_format", tables={table: table in stored for table in sorted(wanted)})
 
 
 def _contents(work: Workspace, runs: dict[str, Run]) -> dict[str, Any]:
     shown = next(runs[command] for command in _ITEM_TABLES if command in runs)
-    work = work.given(scope="current", losses=get_args(Loss), has_run="run" in runs, horizon=shown.horizon)
+    work = work.about(shown)
 
     def records(template: str, **context: Any) -> list[dict[str, Any]]:
         return work.arrow(f"report/{template}", **context).to_pylist()

@@ -1,93 +1,161 @@
-"""The factor of each cell of a calendar term, such as each weekday: its mean ratio, believed as far as it recurs."""
+"""The factors of one term of the calendar, such as the weekday, by Bühlmann–Straub credibility.
+
+A term sorts periods into cells, such as Mondays. With e = demand / fit − 1 for a period, and w its weight,
+
+    e = θ + ε,    Var θ = τ² between the cells,    Var ε = σ² / w within a cell.
+
+A cell's factor is 1 + Z·ē, where ē is its weighted mean and Z = Σw / (Σw + σ²/τ²) its credibility.
+Each series has its own σ² and τ². A weight is less for an older period, and for a noisy ratio to a small fit.
+
+Two things depart from the textbook. Each cell has its own σ², so that a one-off is not believed. And the prior of θ
+has a heavy tail, so that a peak which comes every time is believed in full.
+"""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from csrl_duck.seasons.smoothing import ratio
 
-# A cell that is this many standard errors from 1 is believed, however dull the others are.
-_CLEAR = 4
+LEAST_FACTOR = 1e-3
+"""Keeps a factor fit to divide by, and its logarithm finite."""
+_PRIOR_FREEDOM = 3
+"""The degrees of freedom of a variance's prior. A yearly cell has about as many of its own."""
+_SIGNIFICANT = 4
+"""Standard errors beyond which an estimate overrides its prior. Chance seldom gives so many, even in 365 cells."""
+_LEAST_FREEDOM = 0.5
+"""Below this, a cell rests on one period, which may be a one-off however far out it is."""
+_MOST_POOLED = 1
+"""The largest τ² that a series adds to the pool, so that a few lumpy ones cannot set the prior for all."""
+_TINY = 1e-6
+"""Keeps the variances of a constant or empty series positive and finite."""
+
+
+class _Sums(NamedTuple):
+    """The sufficient statistics of each cell."""
+
+    w: np.ndarray
+    ww: np.ndarray
+    we: np.ndarray
+    wee: np.ndarray
+
+    @classmethod
+    def of_periods(cls, w: np.ndarray, e: np.ndarray) -> Self:
+        return cls(w, w * w, w * e, w * e * e)
+
+    def moments(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The mean ē, the sum of squares around it, and their degrees of freedom by Kish's effective sample size.
+
+        That counts a discounted period as less than one, as a weight for age should.
+        """
+        mean = ratio(self.we, self.w)
+        return mean, np.maximum(self.wee - mean * self.we, 0), np.maximum(ratio(self.w**2, self.ww) - 1, 0)
 
 
 @dataclass(frozen=True)
 class Term:
-    """One term of many series. It sees only the `periods` that have a `cell`."""
+    """One term, fitted to many series."""
 
-    periods: np.ndarray
-    cell: np.ndarray
-    parts: np.ndarray
-    """Each period's weight w, w², w·e and w·e², where e is its ratio less 1."""
-    sums: np.ndarray
-    """The same for each cell."""
-    noise: np.ndarray
-    spread: np.ndarray
-    """The variance of each series' true factors."""
-    common_spread: float
+    cells: np.ndarray
+    """Each period's cell, counted from 0. The periods outside the term are in none, which is -1."""
+    by_period: _Sums
+    by_cell: _Sums
+    within: np.ndarray
+    """σ² of each series, where the factor is 1."""
+    between: np.ndarray
+    """τ² of each series."""
+    pooled: np.ndarray
+    """The mean τ² of all series."""
 
     @classmethod
     def fit(
-        cls, ratios: np.ndarray, weights: np.ndarray, cells: np.ndarray, common: float | None, alike: float = 1
+        cls,
+        ratios: np.ndarray,
+        weights: np.ndarray,
+        cells: np.ndarray,
+        pooled: np.ndarray | None,
+        design_effect: float = 1,
     ) -> Self:
-        """`cells` numbers each period's cell, with -1 for none. So many neighbouring cells are `alike` by smoothing."""
-        periods = np.flatnonzero(cells >= 0)
-        # What all ordinary periods share belongs to the level.
-        ordinary = weights * (cells < 0) if 2 * len(periods) < len(cells) else weights
-        ratios = ratio(ratios, ratio(_total(ordinary * ratios), _total(ordinary)), 1)
-        cell, excess, weight = (
-            np.unique(cells[periods], return_inverse=True)[1],
-            ratios[:, periods] - 1,
-            weights[:, periods],
-        )
-        membership = sparse.csr_array((np.ones(len(cell)), (np.arange(len(cell)), cell)))
+        """`pooled` is estimated from these series unless given.
 
-        def by_cell(values: np.ndarray) -> np.ndarray:
-            return np.ascontiguousarray(values @ membership)
+        `design_effect` is how many neighbouring cells are worth one independent cell, if the ratios were smoothed.
+        """
+        inside = cells >= 0
+        cells = np.where(inside, np.searchsorted(np.unique(cells[inside]), cells), -1)
+        errors = ratio(ratios, _baseline(ratios, weights, inside), 1) - 1
+        overall = ratio(_total(weights * errors**2), _total(weights > 0))
+        by_period = _Sums.of_periods(weights[:, inside], errors[:, inside])
+        membership = sparse.csr_array((np.ones(inside.sum()), (np.arange(inside.sum()), cells[inside])))
+        by_cell = _Sums(*(np.ascontiguousarray(values @ membership) for values in by_period))
+        within = _within_variance(by_cell, overall)
 
-        parts = np.stack([weight, weight**2, weight * excess, weight * excess**2])
-        sums = np.stack([by_cell(part) for part in parts])
-        mean, repeats, scatter = _moments(sums)
-        # Noise grows with the factor, as counts do. A term with few periods goes by the noise of all.
-        overall = _total(weights * np.minimum((ratios - 1) ** 2, 4)) / (_total(weights > 0) + 1e-9)
-        doubt = (4 * alike) ** 2 / (4 * alike + _total(repeats))
-        noise = (_total(scatter / np.maximum(1 + mean, 1) ** 1.5) + doubt * overall) / (_total(repeats) + doubt) + 1e-6
+        # Two periods of one cell have the covariance τ². Were there no effect, its estimate would vary by 2σ⁴ / pairs.
+        pairs = _total(by_cell.w**2 - by_cell.ww)
+        covariance = ratio(_total(by_cell.we**2) - _total(by_period.we**2), pairs)
+        sampling_variance = 2 * design_effect * within**2 / (pairs + _TINY)
+        if pooled is None:
+            pooled = _pooled_variance(covariance, sampling_variance)
+        return cls(cells, by_period, by_cell, within, _between_variance(covariance, sampling_variance, pooled), pooled)
 
-        # True factors are what different visits to a cell have in common.
-        pairs, products = sums[0] ** 2 - sums[1], sums[2] ** 2 - by_cell(parts[2] ** 2)
-        covariance = ratio(_total(products), _total(pairs))
-        error = np.sqrt(2 * alike * noise**2 / (_total(pairs) + 1e-6))
-        if common is None:
-            precision = 1 / (error**2 + np.median(error) ** 2)
-            pooled = (covariance.clip(max=1) * precision).sum() / precision.sum()
-            common = max(float(pooled - 0.5 / np.sqrt(precision.sum())), 0.0)
-        # Erratic series have long tails, so what stands out is judged by the scatter of the products themselves.
-        uneven = np.sqrt(alike * ratio(_total((products - covariance * pairs) ** 2), _total(pairs) ** 2))
-        shrunk = common + (covariance - common) * common**2 / (common**2 + error**2 / 2)
-        spread = np.maximum(shrunk, covariance - (1.5 * uneven).clip(2.5 * error, 6 * error)).clip(0)
-        # Smoothing flattens a pattern, so a smoothed one is stronger than it looks.
-        spread *= 2 if alike > 1 else 1
-        return cls(periods, cell, parts, sums, noise, spread, common)
+    def factors(self) -> np.ndarray:
+        """For every period."""
+        return self._in_every_period(self._factors(self.by_cell)[:, self.cells[self.cells >= 0]])
 
-    def factors(self, length: int, unseen: bool = False) -> np.ndarray:
-        """For every period. If `unseen`, each is estimated without the period's own demand, as a forecast would be."""
-        sums = self.sums[:, :, self.cell] - self.parts if unseen else self.sums
-        mean, repeats, scatter = _moments(sums)
-        # A cell whose visits disagree holds a one-off, and one whose visits agree may be far from 1.
-        noise = (3 * self.noise * np.maximum(1 + mean, 1) + scatter) / (3 + repeats)
-        clear = np.maximum(mean**2 - _CLEAR**2 * ratio(noise, sums[0], 1e9), 0) * (repeats > 0.5)
-        believed = sums[2] / (sums[0] + np.minimum(noise / (self.spread + clear + 1e-12), 1e9))
-        factors = np.ones((len(believed), length))
-        factors[:, self.periods] += believed if unseen else believed[:, self.cell]
-        return factors.clip(1e-3)
+    def leave_one_out(self) -> np.ndarray:
+        """Each period's factor from the other periods of its cell, so it is no more exact than a forecast's."""
+        cell = self.cells[self.cells >= 0]
+        others = _Sums(*(whole[:, cell] - own for whole, own in zip(self.by_cell, self.by_period, strict=True)))
+        return self._in_every_period(self._factors(others))
+
+    def _factors(self, sums: _Sums) -> np.ndarray:
+        mean, squares, freedom = sums.moments()
+        # Each cell has its own σ², shrunk to the series'. So a one-off lowers the credibility of its cell.
+        within = (_PRIOR_FREEDOM * self.within * _variance_function(mean) + squares) / (_PRIOR_FREEDOM + freedom)
+        # The prior has a heavy tail: what a significant cell shows beyond chance is added to its τ².
+        excess = np.maximum(mean**2 - _SIGNIFICANT**2 * ratio(within, sums.w, np.inf), 0)
+        between = self.between + excess * (freedom > _LEAST_FREEDOM)
+        return np.maximum(1 + between * sums.we / (between * sums.w + within), LEAST_FACTOR)
+
+    def _in_every_period(self, inside: np.ndarray) -> np.ndarray:
+        factors = np.ones((len(inside), len(self.cells)))
+        factors[:, self.cells >= 0] = inside
+        return factors
 
 
-def _moments(sums: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The mean, the number of visits beyond the first, and the sum of squares around the mean."""
-    weight, squared_weight, total, squares = sums
-    mean = ratio(total, weight)
-    return mean, np.maximum(ratio(weight**2, squared_weight) - 1, 0), np.maximum(squares - mean * total, 0)
+def _baseline(ratios: np.ndarray, weights: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """The mean ratio that counts as 1: of the periods outside the term if they are the majority, else of all."""
+    reference = np.where(_total(weights * inside) < _total(weights) / 2, weights * ~inside, weights)
+    return ratio(_total(reference * ratios), _total(reference))
+
+
+def _variance_function(mean: np.ndarray) -> np.ndarray:
+    """In a peak the variance grows with the mean, as that of counts does."""
+    return np.maximum(1 + mean, 1)
+
+
+def _within_variance(cells: _Sums, overall: np.ndarray) -> np.ndarray:
+    """σ², pooled over the cells. Its prior is the `overall` variance, for a term with few periods."""
+    mean, squares, freedom = cells.moments()
+    pooled_squares = _total(squares / _variance_function(mean))
+    return (_PRIOR_FREEDOM * overall + pooled_squares) / (_PRIOR_FREEDOM + _total(freedom)) + _TINY
+
+
+def _pooled_variance(estimates: np.ndarray, sampling_variance: np.ndarray) -> np.ndarray:
+    """The random-effects mean of the series' estimates of τ². The median sampling variance stands for their spread."""
+    precision = 1 / (sampling_variance + np.median(sampling_variance))
+    return np.array(max(np.average(estimates.clip(max=_MOST_POOLED), weights=precision), 0.0))
+
+
+def _between_variance(estimates: np.ndarray, sampling_variance: np.ndarray, pooled: np.ndarray) -> np.ndarray:
+    """τ² by empirical Bayes, under a prior whose mean and standard deviation are both `pooled`.
+
+    As in Efron and Morris's limited translation rule, it is lowered by at most `_SIGNIFICANT` standard errors.
+    So one seasonal series among many flat ones keeps its season.
+    """
+    shrunk = pooled + (estimates - pooled) * pooled**2 / (pooled**2 + sampling_variance)
+    return np.maximum(shrunk, estimates - _SIGNIFICANT * np.sqrt(sampling_variance)).clip(0)
 
 
 def _total(values: np.ndarray) -> np.ndarray:

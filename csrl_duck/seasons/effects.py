@@ -1,36 +1,56 @@
-"""Splits demand into a slow level and the factors of the calendar and the plans.
+"""Splits demand into a slow level and the factors of the calendar and the plans: a multiplicative decomposition.
 
-demand = year's level · season · short terms · plans. The short terms, such as the weekday or the day before Easter,
-are set against the level of the weeks around them. The season is that local level against the year's.
+    demand = trend · season · short terms · plans
+
+The short terms, such as the weekday or the day before Easter, and the plans are fitted by backfitting, against the
+level of the weeks around them. That local level is then split into the trend and the season.
+
+The time of year is in both: as a short term it finds single dates, and in the season what lasts for weeks.
+
+A series borrows the calendar's effects from its groups, by a regression. Its own departures from those are
+credibility estimates.
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
 from csrl_duck.frequency import Frequency
 from csrl_duck.models.state import State
-from csrl_duck.seasons.credibility import Term
-from csrl_duck.seasons.loadings import refit
-from csrl_duck.seasons.smoothing import blurred, ratio, year_level
-
-_PASSES = 4
-
+from csrl_duck.seasons.credibility import LEAST_FACTOR, Term
+from csrl_duck.seasons.regression import LARGEST_LOG, Coefficients, Regression, multipliers
+from csrl_duck.seasons.smoothing import kernel_ratio, ratio, trend
 
 PARTS = ("weekday", "day_of_month", "feast", "holiday", "date", "season")
-_LEAST_FACTOR = 1e-3
+"""A term belongs to the part of its name, or else to "date"."""
+
+_PASSES = 4
+"""A peak of many days is first taken for a high level, and each pass gives back only part of it."""
+_HALF_LIFE, _WEEKDAY_HALF_LIFE = 4, 0.5
+"""In years. A weekday comes round so often that its factor can afford to follow changes."""
+_FULL_WEIGHT = 0.5
+"""A ratio to a small fit is noisy. Below this share of the series' mean, its weight falls with the fit."""
+_OUTLIER = 3
+"""Mean absolute deviations above the fit at which demand is winsorised."""
+_DESIGN_EFFECT = 2
+"""Errors are autocorrelated, so about this many periods are worth one independent period."""
+_SMOOTHED = 3
+"""The local level has about one independent value in this many bandwidths, which is its kernel's effective width."""
 
 
 class Effects(NamedTuple):
-    """The calendar's effects are logarithms of factors, each estimated without the period's own demand."""
-
     calendar: np.ndarray
-    """(series, periods, `PARTS`)"""
+    """(series, periods, `PARTS`): the logarithms of the factors.
+
+    A cell's mean leaves out the period's own demand. The level, β, τ² and the groups' effects rest on too many periods
+    for that to matter.
+    """
     slopes: np.ndarray
     """(series, plans): the logarithm of the factor for each unit of a plan."""
     common: State
-    """What the series have in common, which is the prior for others."""
+    """The pooled estimates, which are the priors for other series: τ² of each term, and μ of each regression."""
 
 
 @dataclass(frozen=True)
@@ -40,10 +60,40 @@ class Calendar:
     length: np.ndarray
     """How long each period is against the shortest."""
     terms: dict[str, np.ndarray]
-    """Each period's cell in each term, from sql/seasons/calendar_terms.sql."""
+    """Each period's cell in each term, from sql/features/seasons/calendar_terms.sql."""
 
-    def recency(self, years: float) -> np.ndarray:
-        return 0.5 ** (np.maximum(-self.t, 0) / (years * self.frequency.year))
+
+class _History:
+    """The demand of some series, with 0 in `sold` where it is not `known`."""
+
+    def __init__(self, demand: np.ndarray, calendar: Calendar) -> None:
+        self.calendar, self.bandwidth = calendar, calendar.frequency.bandwidth
+        self.known, self.sold = np.isfinite(demand), np.nan_to_num(demand)
+        self.mean = ratio(self.sold.sum(axis=1), self.known.sum(axis=1))[:, None]
+
+    def level(self, sold: np.ndarray, factors: np.ndarray) -> np.ndarray:
+        """What the periods nearby sold, for each unit of their factors."""
+        return kernel_ratio(sold, factors * self.known, self.bandwidth)
+
+    def weights(self, fit: np.ndarray, half_life: float = _HALF_LIFE) -> np.ndarray:
+        """Of the ratios of demand to this fit."""
+        years_ago = np.maximum(-self.calendar.t, 0) / self.calendar.frequency.year
+        return self.known * np.minimum(ratio(fit / _FULL_WEIGHT, self.mean), 1) * 0.5 ** (years_ago / half_life)
+
+    def winsorised(self, fit: np.ndarray) -> np.ndarray:
+        deviation = ratio((np.abs(self.sold - fit) * self.known).sum(axis=1), self.sold.sum(axis=1))
+        return np.minimum(self.sold, fit * (1 + _OUTLIER * deviation[:, None]))
+
+    def less_local_mean(self, regressors: np.ndarray) -> np.ndarray:
+        """The level absorbs a regressor's slow part, so only the rest tells of its effect (Frisch–Waugh–Lovell)."""
+        known = self.known[..., None]
+        return regressors - kernel_ratio(regressors * known, known, self.bandwidth)
+
+
+class _ShortTerms(NamedTuple):
+    terms: dict[str, Term]
+    coefficients: Coefficients
+    level: np.ndarray
 
 
 def decompose(
@@ -51,77 +101,70 @@ def decompose(
     calendar: Calendar,
     groups: np.ndarray,
     plans: np.ndarray,
-    falling: int | None = None,
+    price: int | None = None,
     common: State | None = None,
 ) -> Effects:
-    """`demand` is NaN where unknown. `groups` (series, periods, groups, parts) has the calendar's effects on each
-    series' groups. `plans` is (series, periods, plans), and plan `falling` never raises demand.
+    """`demand` is NaN where unknown. `plans` is (series, periods, plans), and the plan `price` never raises demand.
+
+    `groups` (series, periods, groups, `PARTS`) has the calendar's effects on each series' groups, all items first.
+    Priors that are not in `common` are estimated from these series.
     """
-    given: dict[str, Any] = common or {}
-    found = {}
-    known, sold, reach = np.isfinite(demand), np.nan_to_num(demand), calendar.frequency.reach
-    count, usual = groups.shape[2], ratio(sold.sum(axis=1), known.sum(axis=1))[:, None]
-    # The first group is all items. The others depart from it, and overlap.
-    shared = np.where(np.arange(count), 0.5, 1.0)
-    drivers = np.concatenate([groups[..., :-1].sum(axis=3), plans], axis=2)
-    start = np.r_[shared, np.zeros(plans.shape[2])]
-    loadings = np.tile(np.asarray(given.get("loadings", start)), (len(demand), 1))
-    sudden = drivers - ratio(blurred(drivers * known[..., None], reach), blurred(known * 1.0, reach)[..., None])
-    fitted = {name: np.ones_like(sold) for name, cells in calendar.terms.items() if cells.max() >= 0}
-    terms, length = {}, sold.shape[1]
+    history, priors, count = _History(demand, calendar), common or {}, groups.shape[2]
+    terms, coefficients, level = _short_terms(history, groups[..., :-1].sum(axis=3), plans, price, priors)
+    pooled = {"short_slopes": coefficients.pooled} | {name: term.pooled for name, term in terms.items()}
 
-    def fit(sold: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        short = np.exp((drivers @ loadings[..., None])[..., 0].clip(-5, 5)) * np.prod(list(fitted.values()), axis=0)
-        local = ratio(blurred(sold, reach), blurred(short * known, reach))
-        return local * short, local
-
-    def weights(expected: np.ndarray, years: float) -> np.ndarray:
-        """A ratio to a small number says little."""
-        return known * np.minimum(ratio(2 * expected, usual), 1) * calendar.recency(years)
-
-    # A peak would raise the level around it and so hide part of itself. The first pass gets a level without peaks.
-    tamed = sold
-    for _ in range(3):
-        expected = fit(tamed)[0]
-        unrest = ratio(np.abs(sold - expected).sum(axis=1, where=known), sold.sum(axis=1))[:, None]
-        tamed = np.minimum(sold, expected * (1 + 3 * unrest + 30 * unrest**3))
-
-    all_year = ((expected > 0.1 * usual) & known).sum(axis=1, keepdims=True) > 0.6 * known.sum(axis=1, keepdims=True)
-    for number in range(_PASSES):
-        expected = fit(sold if number else tamed)[0]
-        if drivers.shape[2]:
-            loadings, found["loadings"] = refit(
-                loadings, sudden, ratio(sold, expected), weights(expected, 2), start, given.get("loadings"), alike=2
-            )
-            if falling is not None:
-                loadings[:, count + falling] = loadings[:, count + falling].clip(max=0)
-            expected = fit(sold if number else tamed)[0]
-        for name in fitted:
-            others = expected / fitted[name]
-            weight = weights(others, 0.5 if name == "weekday" else 4)
-            # In a short season, the days of the month cannot be told from the time of the year.
-            weight *= all_year if name.endswith("_of_month") else 1
-            terms[name] = Term.fit(ratio(sold, others), weight, calendar.terms[name], given.get(name))
-            fitted[name], found[name] = terms[name].factors(length), np.array(terms[name].common_spread)
-            expected = others * fitted[name]
-
-    season = np.ones_like(sold)
-    if "time_of_year" in calendar.terms:
-        local = fit(sold)[1]
-        level = year_level(local, known, calendar.frequency.year)
-        weight, borrowed, alike = weights(level, 4), np.tile(shared, (len(demand), 1)), 3 * reach
-        for _ in range(_PASSES if count else 0):
-            missed = ratio(local, level * season)
-            borrowed, found["seasons"] = refit(
-                borrowed, groups[..., -1], missed, weight, shared, given.get("seasons"), 2 * alike
-            )
-            season = np.exp((groups[..., -1] @ borrowed[..., None])[..., 0].clip(-5, 5))
-        weight, cells = weight * np.minimum(2 * season, 1), calendar.terms["time_of_year"]
-        own = Term.fit(ratio(local, level * season), weight, cells, given.get("season"), alike)
-        season, found["season"] = season * own.factors(length, unseen=True), np.array(own.common_spread)
-
-    parts = (groups * loadings[:, None, :count, None]).sum(axis=2)
+    logs = np.einsum("spgk,sg->spk", groups, coefficients.own[:, :count])
     for name, term in terms.items():
-        parts[..., PARTS.index(name if name in PARTS else "date")] += np.log(term.factors(length, unseen=True))
-    parts[..., -1] = np.log(np.maximum(season, _LEAST_FACTOR))
-    return Effects(parts.clip(np.log(_LEAST_FACTOR), 5), loadings[:, count:], found)
+        logs[..., PARTS.index(name if name in PARTS else "date")] += np.log(term.leave_one_out())
+    logs[..., -1] = 0
+    if "time_of_year" in calendar.terms:
+        logs[..., -1], of_season = _season(history, level, groups[..., -1], priors)
+        pooled |= of_season
+    return Effects(logs.clip(np.log(LEAST_FACTOR), LARGEST_LOG), coefficients.own[:, count:], pooled)
+
+
+def _short_terms(
+    history: _History, groups: np.ndarray, plans: np.ndarray, price: int | None, priors: State
+) -> _ShortTerms:
+    """Backfitting: the level, the regression and each term are fitted in turn, to what the others leave."""
+    regressors, count = np.concatenate([groups, plans], axis=2), groups.shape[2]
+    regression = Regression(history.less_local_mean(regressors), count, priors.get("short_slopes"), _DESIGN_EFFECT)
+    coefficients = regression.start()
+    cells = {name: cells for name, cells in history.calendar.terms.items() if cells.max() >= 0}
+    terms: dict[str, Term] = {}
+    factors = dict.fromkeys(cells, np.ones(1))
+
+    def product() -> np.ndarray:
+        return prod(factors.values(), start=multipliers(regressors, coefficients.own))
+
+    def fitted(sold: np.ndarray) -> np.ndarray:
+        short = product()
+        return history.level(sold, short) * short
+
+    # A peak raises the level around it, and so hides part of itself. The first pass takes a level without peaks.
+    for sold in [history.winsorised(fitted(history.sold)), *[history.sold] * (_PASSES - 1)]:
+        fit = fitted(sold)
+        coefficients = regression.step(coefficients.own, ratio(history.sold, fit), history.weights(fit))
+        if price is not None:
+            coefficients.own[:, count + price] = coefficients.own[:, count + price].clip(max=0)
+        fit = fitted(sold)
+        for name in cells:
+            others = fit / factors[name]
+            weights = history.weights(others, _WEEKDAY_HALF_LIFE if name == "weekday" else _HALF_LIFE)
+            terms[name] = Term.fit(ratio(history.sold, others), weights, cells[name], priors.get(name))
+            factors[name] = terms[name].factors()
+            fit = others * factors[name]
+    return _ShortTerms(terms, coefficients, history.level(history.sold, product()))
+
+
+def _season(history: _History, level: np.ndarray, groups: np.ndarray, priors: State) -> tuple[np.ndarray, State]:
+    """The logarithm of the season, by the ratio-to-moving-average method; and its pooled estimates."""
+    yearly = trend(level, history.known, history.calendar.frequency.year)
+    ratios, weights, width = ratio(level, yearly), history.weights(yearly), _SMOOTHED * history.bandwidth
+    regression = Regression(groups, groups.shape[2], priors.get("season_slopes"), _DESIGN_EFFECT * width)
+    coefficients = regression.start()
+    for _ in range(_PASSES):
+        coefficients = regression.step(coefficients.own, ratios / multipliers(groups, coefficients.own), weights)
+    borrowed = multipliers(groups, coefficients.own)
+    own = Term.fit(ratios / borrowed, weights, history.calendar.terms["time_of_year"], priors.get("season"), width)
+    return np.log(borrowed * own.leave_one_out()), {"season_slopes": coefficients.pooled, "season": own.pooled}

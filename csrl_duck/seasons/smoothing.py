@@ -1,36 +1,15 @@
-"""Moving sums and levels."""
-
-from math import prod
+"""Moving averages along the periods."""
 
 import numpy as np
 
-from csrl_duck.compiled import cached_njit
+_MOST_GROWTH = 2
+"""A level that more than doubled or halved in a year had a launch or an end, which will not happen again."""
 
 
 def ratio(above: np.ndarray, below: np.ndarray, otherwise: np.ndarray | float = 0.0) -> np.ndarray:
-    known = below > 1e-9
-    return np.where(known, above / np.where(known, below, 1), otherwise)
-
-
-def blurred(values: np.ndarray, reach: int) -> np.ndarray:
-    """A mean along the periods, under a triangle that reaches twice so many to each side."""
-    series = np.ascontiguousarray(values, float).reshape(*values.shape[:2], prod(values.shape[2:]))
-    return _centred_mean(_centred_mean(series, reach), reach).reshape(values.shape)
-
-
-@cached_njit(nogil=True)
-def _centred_mean(values: np.ndarray, reach: int) -> np.ndarray:
-    """Periods beyond the ends count as 0."""
-    means, periods = np.empty_like(values), values.shape[1]
-    for series in range(len(values)):
-        for part in range(values.shape[2]):
-            total = 0.0
-            for t in range(-reach, periods):
-                total += values[series, t + reach, part] if t + reach < periods else 0.0
-                if t >= 0:
-                    means[series, t, part] = total / (2 * reach + 1)
-                    total -= values[series, t - reach, part] if t >= reach else 0.0
-    return means
+    """`otherwise` where the denominator is 0, or only a rounding error."""
+    with np.errstate(all="ignore"):
+        return np.where(below > 1e-9, above / below, otherwise)
 
 
 def running(values: np.ndarray) -> np.ndarray:
@@ -38,20 +17,46 @@ def running(values: np.ndarray) -> np.ndarray:
     return np.pad(values.cumsum(axis=1), ((0, 0), (1, 0)))
 
 
-def year_level(level: np.ndarray, known: np.ndarray, year: int) -> np.ndarray:
-    """The mean over the year around each period, which has no season. Near an end it goes on at its last growth."""
-    periods = np.arange(level.shape[1])
-    first = known.argmax(axis=1)[:, None]
-    latest = np.maximum(level.shape[1] - known[:, ::-1].argmax(axis=1)[:, None] - year, first)
+def kernel_ratio(above: np.ndarray, below: np.ndarray, bandwidth: int) -> np.ndarray:
+    """Σ k·above / Σ k·below around each period: the Nadaraya–Watson estimate, with a triangular kernel k.
+
+    The triangle is a moving sum of a moving sum, each over `bandwidth` periods to either side.
+    """
+    return ratio(_triangular_sum(above, bandwidth), _triangular_sum(below, bandwidth))
+
+
+def _triangular_sum(values: np.ndarray, bandwidth: int) -> np.ndarray:
+    width, periods = 2 * bandwidth + 1, values.shape[1]
+    sums = np.zeros((len(values), periods + 2 * width, *values.shape[2:]))
+    sums[:, width + 1 : width + 1 + periods] = values
+    for _ in range(2):
+        # Differences of cumulative sums are exactly 0 over a run of zeros, so no level comes out negative.
+        np.cumsum(sums, axis=1, out=sums)
+        sums = sums[:, width:] - sums[:, :-width]
+    return sums
+
+
+def trend(level: np.ndarray, known: np.ndarray, year: int) -> np.ndarray:
+    """The centred moving average over a year, as in a classical decomposition.
+
+    Within half a year of an end of the history the window cannot be centred. There the outermost year's mean is
+    extrapolated, at its growth over the year next to it. With under two years of history the two overlap, which damps
+    the growth.
+    """
+    periods = level.shape[1]
+    earliest = known.argmax(axis=1)[:, None]
+    latest = np.maximum(periods - known[:, ::-1].argmax(axis=1)[:, None] - year, earliest)
     sums, counts = running(level * known), running(known)
 
-    def mean_from(start: np.ndarray) -> np.ndarray:
-        end = np.minimum(start + year, len(periods))
+    def year_from(start: np.ndarray) -> np.ndarray:
+        end = np.minimum(start + year, periods)
         total, count = (np.take_along_axis(a, end, 1) - np.take_along_axis(a, start, 1) for a in (sums, counts))
         return ratio(total, count)
 
-    start = np.clip(periods - year // 2, first, latest)
-    beyond = periods - year // 2 - start
-    inner = np.clip(start - np.sign(beyond) * year, first, latest)
-    growth = ratio(mean_from(start), mean_from(inner), 1).clip(0.5, 2)
-    return mean_from(start) * growth ** (np.abs(beyond).clip(max=year) / np.maximum(np.abs(start - inner), year / 2))
+    centred = np.arange(periods) - year // 2
+    start = np.clip(centred, earliest, latest)
+    overhang = centred - start
+    inner = np.clip(start - np.sign(overhang) * year, earliest, latest)
+    mean = year_from(start)
+    growth = ratio(mean, year_from(inner), 1).clip(1 / _MOST_GROWTH, _MOST_GROWTH)
+    return mean * growth ** (np.abs(overhang).clip(max=year) / year)

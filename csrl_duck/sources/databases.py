@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, chdir, contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -41,8 +41,7 @@ def frame_table(work: Workspace, place: str, frame: pa.Table) -> Iterator[Typed]
     # DuckDB renames columns whose names differ only by case, which would hide that they clash.
     work.db.register("source_frame", frame)
     try:
-        table = describe(work, place, "from source_frame")
-        yield Typed(place, frame.column_names, table.types, table.select)
+        yield replace(describe(work, place, "from source_frame"), header=frame.column_names)
     finally:
         work.db.unregister("source_frame")
 
@@ -55,40 +54,36 @@ def database_table(work: Workspace, config: Config, source: Source) -> Iterator[
         if path.exists():
             stack.enter_context(attached(work, config, read_only=True))
         elif source.query:
-            stack.enter_context(_empty_database(work, "warehouse"))
+            work.db.execute("attach ':memory:' as warehouse")
+            stack.enter_context(detaching(work, "warehouse"))
         else:
             raise InputError(f"{source.source!r} is not a file, and the database {path} does not exist.")
         tables = work.rows("sources/user_tables")
-        select = _one_select(source.query) if source.query else _whole_table(source.source or "", tables, config)
+        alias = identifier("warehouse")
         if path.stem.lower() not in (*_TAKEN_NAMES, *(schema.lower() for schema, _ in tables)):
             # Users know their database by its file's name, and their queries and views may spell that out.
-            stack.enter_context(_empty_database(work, path.stem))
-            for schema, table in work.rows("sources/spelt_out_tables", name=path.stem, select=select):
-                # A broken view matters only if the query uses it, and then that fails.
-                with suppress(duckdb.Error):
-                    work.execute("sources/own_name", name=path.stem, schema=schema, table=table)
-        scope = partial(_as_the_user, work, config, source)
+            alias = identifier(path.stem)
+            work.db.execute(f"alter database warehouse set alias to {alias}")
+            stack.callback(work.db.execute, f"alter database {alias} set alias to warehouse")
+        if source.query:
+            select = _one_select(source.query)
+        else:
+            select = f"from {alias}.{_table_named(source.source or '', tables, config)}"
+        scope = partial(_as_the_user, work, config, source, alias)
         with scope():
             rows = describe(work, "the query" if source.query else f"table {source.source}", select)
         yield replace(rows, scope=scope)
 
 
 @contextmanager
-def _as_the_user(work: Workspace, config: Config, source: Source) -> Iterator[None]:
+def _as_the_user(work: Workspace, config: Config, source: Source, alias: str) -> Iterator[None]:
     """Names and paths resolve as in the user's own session. DuckDB looks in the working folder before any other."""
-    work.db.execute(f"use warehouse; set TimeZone = {text(source.timezone)}")
+    work.db.execute(f"use {alias}; set TimeZone = {text(source.timezone)}")
     try:
         with _WORKING_FOLDER, chdir(config.folder):
             yield
     finally:
         work.db.execute("use memory; set TimeZone = 'UTC'")
-
-
-@contextmanager
-def _empty_database(work: Workspace, name: str) -> Iterator[None]:
-    work.db.execute(f"attach ':memory:' as {identifier(name)}")
-    with detaching(work, name):
-        yield
 
 
 def _one_select(query: str) -> str:
@@ -105,12 +100,12 @@ def without_semicolon(query: str) -> str:
     return re.sub(r";(\s|;|--[^\n']*)*\Z", "", query)
 
 
-def _whole_table(written: str, tables: list[tuple[str, str]], config: Config) -> str:
+def _table_named(written: str, tables: list[tuple[str, str]], config: Config) -> str:
     own_name = config.path(config.database).stem
     names = {name: (schema, name) for schema, name in tables if schema == "main"}
     names |= {f"{schema}.{name}": (schema, name) for schema, name in tables}
     for name, parts in names.items():
         if fold(written) == fold(name) or fold(written.replace('"', "")) in (fold(name), fold(f"{own_name}.{name}")):
-            return f"from warehouse.{'.'.join(map(identifier, parts))}"
+            return ".".join(map(identifier, parts))
     hint = suggest(written, (name for name in names if not name.startswith("main."))) if names else ""
     raise InputError(f"{written!r} is neither a file nor a table in {config.database}. {hint}".strip())

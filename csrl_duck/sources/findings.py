@@ -65,7 +65,7 @@ class Findings:
     def note(self, finding: str, count: int, examples: Sequence[str], action: str, severity: str = "info") -> None:
         """Adds a row to `source_checks`, which has the columns of `checks`."""
         if count:
-            row = {"finding": f"{self.section}: {finding}", "examples": "; ".join(examples[:EXAMPLES])}
+            row: dict[str, Any] = {"finding": f"{self.section}: {finding}", "examples": "; ".join(examples[:EXAMPLES])}
             self.work.append("sources/source_checks", **row, count=count, action=action, severity=severity)
 
     def note_rows(self, finding: str, rows: Sequence[tuple[Any, ...]], action: str, severity: str = "info") -> None:

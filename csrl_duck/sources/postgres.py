@@ -25,16 +25,16 @@ def fetch(source: Source, place: str, columns: Sequence[Column] | None, wait_sec
             if source.query:
                 select = without_semicolon(source.query)
             else:
-                cursor.execute(
-                    render("sources/postgres_table", name=source.source, quoted=_quoted(source.source or ""))
-                )
+                cursor.execute(render("sources/postgres_table", quoted=_quoted(source.source or "")))
                 select = f"select * from {cursor.fetchall()[0][0]}"
             cursor.execute(f"select * from ({select}\n) as source limit 0")
             empty = cursor.fetch_arrow_table()
             if columns is None:
                 return empty
             roles = {fold(column.name): column.role for column in columns}
-            others = "number" if source.layout == "wide" else None
+            roles |= dict.fromkeys(map(fold, [*source.date_parts.values(), *source.ignore]), "text")
+            # The server sends only the columns that are named, and all the others of a wide table.
+            others = None if source.layout == "long" else "number"
             casts = [(field.name, _casts(field, roles.get(fold(field.name), others))) for field in empty.schema]
             cursor.execute(render("sources/postgres_rows", select=select, casts=casts))
             return cursor.fetch_arrow_table()

@@ -11,7 +11,7 @@ from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.panel import Field
+from csrl_duck.field import Field
 from csrl_duck.sources import spellings
 from csrl_duck.sources.casts import Caster
 from csrl_duck.sources.column import Column
@@ -106,12 +106,7 @@ class Reader:
             raise InputError("give `source`, a file or table, or `query`.")
         if source.postgres:
             place = f"PostgreSQL table {name}" if name else "the PostgreSQL query"
-            # The server sends only the columns that are named, and all the others of a wide table.
-            parts = [Column(name, part, "text") for part, name in source.date_parts.items()]
-            asked = source.model_copy(update={"layout": "long" if source.layout == "long" else "wide"})
-            ignored = [Column(name, "ignored", "text") for name in source.ignore]
-            wanted = columns and [*columns, *parts, *ignored]
-            opened = frame_table(self.work, place, fetch(asked, place, wanted, self.config.job.wait_seconds))
+            opened = frame_table(self.work, place, fetch(source, place, columns, self.config.job.wait_seconds))
         elif name in self.frames:
             opened = frame_table(self.work, name, self.frames[name])
         elif name and names_files(name, self.config.folder):

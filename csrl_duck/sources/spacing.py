@@ -20,7 +20,7 @@ _YEARS_AHEAD = 13
 
 def grain_of_rows(work: Workspace, wanted: Frequency | None, week_start: int | None = None) -> Grid:
     """Needs `sales_dates`. `wanted` is the frequency to forecast, which settles what a few dates leave open."""
-    [(unit, weekday, month_offset)] = work.rows("staging/date_pattern")
+    [(unit, weekday, month_offset)] = work.rows("stage/calendar/date_pattern")
     dates, units = zip(*work.db.execute("select date, units from sales_dates order by date").fetchall(), strict=True)
     if len(dates) == 1 and wanted:
         unit = "month" if wanted.months else "day" if wanted.daily else "week"

@@ -1,4 +1,4 @@
-"""The result tables, as sql/schema/ declares them, and their columns as the user sees them."""
+"""The result tables, as sql/store/schema/ declares them, and their columns as the user sees them."""
 
 import tomllib
 from collections.abc import Sequence
@@ -10,8 +10,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from csrl_duck.engine.workspace import Workspace
+from csrl_duck.field import Field
 from csrl_duck.members import MEMBERS
-from csrl_duck.panel import Field, Panel
+from csrl_duck.panel import Panel
 from csrl_duck.store.naming import Key, public_attributes, public_keys, result_name
 
 
@@ -29,7 +30,7 @@ ITEM_KEY = Column(
 
 @dataclass(frozen=True)
 class Table:
-    """One file of sql/schema/. Besides its `columns`, a table has `run_id`, the item's keys and `item_key`."""
+    """One file of sql/store/schema/. Besides its `columns`, a table has `run_id`, the item's keys and `item_key`."""
 
     name: str
     comment: str
@@ -40,7 +41,7 @@ class Table:
     """Where that command leaves its rows. If it leaves no such table, this one is empty for the run."""
     per_item: bool = True
     view: bool = False
-    """sql/views/<name>.sql works out its rows."""
+    """sql/store/views/<name>.sql works out its rows."""
     history: bool = True
     """Each run's rows are kept, and shown in schema csrl_history."""
     live: bool = False
@@ -69,7 +70,7 @@ class Layout:
 @cache
 def declared() -> dict[str, Table]:
     tables = {}
-    for file in sorted((files("csrl_duck.sql") / "schema").iterdir(), key=lambda file: file.name):
+    for file in sorted((files("csrl_duck.sql") / "store/schema").iterdir(), key=lambda file: file.name):
         values = tomllib.loads(file.read_text(encoding="utf-8"))
         columns = tuple(
             Column(name.replace("{member}", member), type_, comment.replace("{member}", member))
@@ -103,4 +104,4 @@ def schema_in(database: Path) -> str:
 def named_rows(work: Workspace, panel: Panel, name: str) -> pa.Table:
     """A public table straight from the work tables: keys under their own names, no `run_id`, in key order."""
     layout = layout_of(declared()[name], panel.keys, panel.attributes)
-    return work.arrow("landing/named_rows", layout=layout, scope="work", declared=declared())
+    return work.arrow("store/landing/named_rows", layout=layout, scope="work", declared=declared())

@@ -9,7 +9,6 @@ from csrl_duck.panel import Panel
 from csrl_duck.store.catalog import per_run_tables
 from csrl_duck.store.migrations import migrate, stored_format
 from csrl_duck.store.runs import Run, add_run, read_runs
-from csrl_duck.store.stored_models import STATE
 from csrl_duck.store.views import define_views, refuse_clashes
 from csrl_duck.store.warehouse import attached, transaction
 
@@ -24,12 +23,8 @@ def earlier_runs(work: Workspace, config: Config) -> list[Run]:
 
 def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
     """Stores the work tables that `run`'s command fills, and returns the run as it was recorded."""
-    arrived = [
-        table
-        for table in per_run_tables()
-        if table.command == run.command and table.work_table and work.has(table.work_table)
-    ]
-    state = [name for name in STATE if work.has(name)]
+    written = work.holders()
+    arrived = [table for table in per_run_tables() if table.command == run.command and table.work_table in written]
     with attached(work, config, read_only=False), transaction(work, "warehouse"):
         _check(work)
         migrate(work, "warehouse")
@@ -41,12 +36,11 @@ def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
             return add_run(work, replace(run, status="repeated"))
 
         run = add_run(work, run)
-        work.execute("landing/item_keys", run=run, keys=panel.keys)
-        work.execute("landing/results", run=run, tables=arrived)
+        work.execute("store/landing/item_keys", run=run, keys=panel.keys)
+        work.execute("store/landing/results", run=run, tables=arrived)
         if run.is_live:
             for template in ("actuals", "live_forecasts", "models"):
-                work.execute(f"landing/{template}", run=run)
-            work.execute("landing/state", tables=STATE, present=state)
+                work.execute(f"store/landing/{template}", run=run)
         _retire(work, twins, "repeated")
         if limit := config.history.keep_runs:
             older = [each for each in kept if each not in twins][limit - 1 :]
@@ -74,4 +68,6 @@ def _check(work: Workspace) -> int:
 
 def _retire(work: Workspace, runs: list[Run], status: str) -> None:
     if runs:
-        work.execute("landing/retire", run_ids=[run.run_id for run in runs], status=status, tables=per_run_tables())
+        work.execute(
+            "store/landing/retire", run_ids=[run.run_id for run in runs], status=status, tables=per_run_tables()
+        )

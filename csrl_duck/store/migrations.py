@@ -1,4 +1,4 @@
-"""The stored format of the results. Each file of sql/migrations/ takes it one version further."""
+"""The stored format of the results. Each file of sql/store/migrations/ takes it one version further."""
 
 from importlib.resources import files
 
@@ -11,8 +11,8 @@ STORE = "csrl_store"
 
 
 def migrations() -> list[str]:
-    folder = files("csrl_duck.sql") / "migrations"
-    return sorted(f"migrations/{file.name.removesuffix('.sql')}" for file in folder.iterdir())
+    folder = files("csrl_duck.sql") / "store/migrations"
+    return sorted(f"store/migrations/{file.name.removesuffix('.sql')}" for file in folder.iterdir())
 
 
 def stored_columns(work: Workspace, alias: str) -> set[tuple[str, str]]:
@@ -23,7 +23,7 @@ def stored_columns(work: Workspace, alias: str) -> set[tuple[str, str]]:
 
 def objects(work: Workspace, alias: str) -> dict[tuple[str, str], str]:
     """The schema and name of each table and view of an attached database, and which of the two it is."""
-    return {(schema, name): kind for schema, name, kind in work.rows("landing/objects", alias=alias)}
+    return {(schema, name): kind for schema, name, kind in work.rows("store/landing/objects", alias=alias)}
 
 
 def stored_format(work: Workspace, alias: str) -> tuple[int, str]:
@@ -57,4 +57,4 @@ def migrate(work: Workspace, alias: str) -> None:
         elif gained := [column for column in table.columns if (table.name, column.name) not in present]:
             missing.append((table, gained))
     if missing:
-        work.execute("landing/declared_tables", missing=missing)
+        work.execute("store/landing/declared_tables", missing=missing)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from csrl_duck.panel import Field
+from csrl_duck.field import Field
 
 # The result columns of version 0.1.0. No name may be added or dropped, since that would rename someone's key.
 _RESERVED_WORDS = """

@@ -11,7 +11,8 @@ from csrl_duck.config import Config
 from csrl_duck.config.operations import Operations
 from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.panel import Field, Panel
+from csrl_duck.field import Field
+from csrl_duck.panel import Panel
 
 
 def now() -> datetime:
@@ -21,7 +22,7 @@ def now() -> datetime:
 
 @dataclass(frozen=True)
 class Run:
-    """A row of csrl_store.runs; sql/schema/runs.toml describes the public columns."""
+    """A row of csrl_store.runs; sql/store/schema/runs.toml describes the public columns."""
 
     command: str
     started_at: datetime
@@ -69,9 +70,9 @@ class Run:
             refreshed=refreshed,
         )
 
-    def with_input(self, work: Workspace, panel: Panel) -> Self:
+    def with_input(self, panel: Panel) -> Self:
         """Adds what staging found. Two runs with the same `fingerprint` are repeats of each other."""
-        summary = work.db.execute("select rows, items, last_date, digest from input_summary")
+        summary = panel.tables.db.execute("select rows, items, last_date, digest from input_summary")
         [(rows, items, last_date, digest)] = summary.fetchall()
         settings = json.loads(self.config)
         for name in ("database", *Operations.model_fields):

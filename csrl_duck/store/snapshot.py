@@ -24,7 +24,7 @@ def write_snapshot(work: Workspace, config: Config, path: Path) -> None:
         present = stored_columns(work, "warehouse")
         names = {name for name, _ in present}
         tables = [table for table in per_run_tables() if table.name in names]
-        work.execute("landing/snapshot", tables=tables, present=present)
+        work.execute("store/landing/snapshot", tables=tables, present=present)
         define_views(work, "snapshot", with_history=False)
 
 
@@ -54,7 +54,14 @@ def _runs_if_only_results(work: Workspace, path: Path) -> list[Run]:
 
 
 def keep_work_tables(work: Workspace, path: Path) -> None:
-    found = work.db.execute("select table_name from duckdb_tables() where database_name = 'memory'").fetchall()
+    """Of tables with one name, the first with rows keeps it. Others are like `forecast_examples`."""
+    found = """
+        select schema_name, table_name from duckdb_tables() where database_name = 'memory'
+        order by estimated_size = 0, table_oid
+    """
+    names: set[str] = set()
     with new_database(work, path, "kept"):
-        for (table,) in found:
-            work.db.execute(f"create table kept.{identifier(table)} as from memory.main.{identifier(table)}")
+        for schema, table in work.db.execute(found).fetchall():
+            name = f"{schema.rpartition('_')[0]}_{table}" if table in names else table
+            work.db.execute(f"create or replace table kept.{identifier(name)} as from {schema}.{identifier(table)}")
+            names.add(name)

@@ -5,13 +5,11 @@ import re
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from typing import get_args
 
-from csrl_duck.config.model import Loss
 from csrl_duck.engine.templates import identifier, render
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.panel import Field
+from csrl_duck.field import Field
 from csrl_duck.store.catalog import Layout, Table, declared, layout_of
 from csrl_duck.store.migrations import STORE, objects
 from csrl_duck.store.naming import public_keys
@@ -34,7 +32,7 @@ def refuse_clashes(work: Workspace, alias: str, has_results: bool) -> None:
     clashes = _wanted(with_history=True) & (objects(work, alias).keys() - own_views(work, alias))
     needed = {name for names in _stored_macros().values() for name in names}
     # Each of csrl's macros has a comment, which goes when someone replaces the macro.
-    for name, has_comment in work.rows("landing/macros", alias=alias):
+    for name, has_comment in work.rows("store/landing/macros", alias=alias):
         if name in needed and not (has_results and has_comment):
             clashes.add((_LATEST, name))
     if clashes:
@@ -55,7 +53,7 @@ def define_views(work: Workspace, alias: str, with_history: bool) -> None:
         statements.append(_render(_HISTORY, "history", layouts))
     shown = current(runs, "run") or runs[0]
     names = [key.name for key in public_keys(_keys(work, [shown]))]
-    context = {"keys": names, "loss": shown.loss, "shape": shown, "losses": get_args(Loss)}
+    context = {"keys": names, "loss": shown.loss, "shape": shown}
     macros = [render(template, **context) for template in _stored_macros()]
 
     digest = hashlib.sha256("".join(statements).encode()).hexdigest()
@@ -95,14 +93,14 @@ def _wanted(with_history: bool) -> set[tuple[str, str]]:
 
 
 def _latest_views(work: Workspace, runs: list[Run]) -> str:
-    attributes = [Field(*row) for row in work.rows("landing/attributes", scope="current")]
+    attributes = [Field(*row) for row in work.rows("store/landing/attributes")]
     layouts = [layout_of(table, _keys(work, shown_runs(table, runs)), attributes) for table in declared().values()]
     return _render(_LATEST, "current", tuple(layouts))
 
 
 @cache  # The snapshot gets the same views as the warehouse.
 def _render(schema: str, scope: str, layouts: tuple[Layout, ...]) -> str:
-    return render("landing/public_views", schema=schema, scope=scope, layouts=layouts, losses=get_args(Loss))
+    return render("store/landing/public_views", schema=schema, scope=scope, layouts=layouts)
 
 
 def _keys(work: Workspace, runs: list[Run]) -> list[Field]:
@@ -110,16 +108,16 @@ def _keys(work: Workspace, runs: list[Run]) -> list[Field]:
 
     def is_lossy(key: Field) -> bool:
         types = {each.type for run in runs for each in run.keys if each.name.lower() == key.name.lower()}
-        return len(types) > 1 and work.rows("landing/lossy_keys", key=key) != [(0,)]
+        return len(types) > 1 and work.rows("store/landing/lossy_keys", key=key) != [(0,)]
 
     return [replace(key, type="VARCHAR") if is_lossy(key) else key for key in newest_keys(runs)]
 
 
 @cache
 def _stored_macros() -> dict[str, list[str]]:
-    """The templates of sql/stored/ that define macros, each with their names."""
+    """The templates of sql/store/macros/ that define macros, each with their names."""
     return {
-        f"stored/{file.name.removesuffix('.sql')}": names
-        for file in sorted((files("csrl_duck.sql") / "stored").iterdir(), key=lambda file: file.name)
+        f"store/macros/{file.name.removesuffix('.sql')}": names
+        for file in sorted((files("csrl_duck.sql") / "store/macros").iterdir(), key=lambda file: file.name)
         if (names := re.findall(r"comment on macro (?:table )?csrl\.(\w+)", file.read_text(encoding="utf-8")))
     }

@@ -63,7 +63,7 @@ def transaction(work: Workspace, alias: str) -> Iterator[None]:
         raise
     finally:
         with suppress(duckdb.FatalException):
-            work.db.execute("use memory.main")
+            work.use_path()
 
 
 @contextmanager

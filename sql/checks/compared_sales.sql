@@ -1,6 +1,6 @@
 -- One row per item and period that is new since the previous run, or was recent then: its units now, and as that run saw them.
 with recent as (
-    select t, date from calendar where t <= 0 and date > {{ previous.origin }} - {{ frequency.medium * frequency.days }}
+    select t, date from calendar where t <= 0 and date > {{ run.origin }} - {{ frequency.medium * frequency.days }}
 ),
 
 stored as (
@@ -13,7 +13,7 @@ stored as (
 select
     item,
     t,
-    date > {{ previous.origin }} as is_new,
+    date > {{ run.origin }} as is_new,
     sold as units,
     if(anomalies.kind is null, sold, anomalies.expected) as plausible,
     before

@@ -1,5 +1,5 @@
 -- One row per key and date for which a plan gives different values.
-{% import "staging/macros.sql" as macros %}
+{% import "macros/staging.sql" as macros %}
 select
     {% if c.plan.keys %}{{ macros.label(c.plan.keys) }} || ' on ' || {% endif %}date::varchar as example,
     1 as count

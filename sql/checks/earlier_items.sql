@@ -2,7 +2,7 @@
 with outlooks as (
     select item, avg(expected) as expected
     from warehouse.csrl_store.forecasts
-    where run_id = {{ previous.run_id }}
+    where run_id = {{ run.run_id }}
     group by item
 )
 
@@ -10,4 +10,4 @@ select stored.item as stored_item, stored.label, item_keys.item, outlooks.expect
 from warehouse.csrl_store.item_keys as stored
 left join item_keys on stored.label = item_keys.label and item_keys.item in (select item from sold_items)
 left join outlooks on stored.item = outlooks.item
-where stored.item in (select item from warehouse.csrl_store.items where run_id = {{ previous.run_id }} and periods > 0)
+where stored.item in (select item from warehouse.csrl_store.items where run_id = {{ run.run_id }} and periods > 0)

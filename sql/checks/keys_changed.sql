@@ -1,5 +1,5 @@
 -- One row if other items have taken the place of the previous run's, and one if they have done so in the new periods.
-{% set kept = 1 - limits.max_drop %}
+{% set kept = 1 - config.guards.max_drop %}
 select format(
     '{:,} of the previous run''s {:,} items are gone, such as {}. Are the keys spelt differently?',
     count_if(item is null), count(*), min(label) filter (item is null)

@@ -2,7 +2,7 @@
 with errors as materialized (
     select item_keys.label, item_sales.t, live.expected, sold as demand
     from warehouse.csrl_store.live_forecasts as live
-    inner join warehouse.csrl_store.item_keys as stored on live.item = stored.item and grain = {{ previous.grain | text }}
+    inner join warehouse.csrl_store.item_keys as stored on live.item = stored.item and grain = {{ run.grain | text }}
     inner join item_keys on stored.label = item_keys.label
     inner join calendar using (date)
     inner join item_sales on item_keys.item = item_sales.item and calendar.t = item_sales.t

@@ -1,5 +1,5 @@
 -- One row if every row of some new or changed date has a twin. Order lines can have twins by chance, but not all of them.
-{% import "staging/macros.sql" as macros %}
+{% import "macros/staging.sql" as macros %}
 {# Chance must explain it less than once in exp(8), or 3,000, times. #}
 {% set least_surprise = 8 %}
 {# A row is taken to have a twin this much more often than on other dates, so that a few rows never suffice. #}
@@ -7,7 +7,7 @@
 with copies as (
     select {{ macros.slot(timeline) }} as slot, count(*) as copies
     from raw_sales
-    where demand > 0 and date between {{ previous.origin }} - {{ frequency.medium * frequency.days }} and {{ timeline.last_day }}
+    where demand > 0 and date between {{ run.origin }} - {{ frequency.medium * frequency.days }} and {{ timeline.last_day }}
         and exists (from item_counts where combined > 0)
     group by slot, item, demand
 ),

@@ -1,5 +1,5 @@
 -- One row if the units of periods that the previous run saw have shrunk or grown, in total and for most items.
-{% set kept = 1 - limits.max_drop %}
+{% set kept = 1 - config.guards.max_drop %}
 {# Sales that were loaded twice come to a little under double, if any were returned or were freaks. #}
 {% set nearly = 0.95 %}
 select format('the units of periods that the previous run saw went from {:,.0f} to {:,.0f}.', sum(before), sum(units))

@@ -7,7 +7,7 @@ with outlook as (
 ),
 
 previous_end as (
-    select max(slot) as last_seen from slots where date <= {{ previous.origin }}
+    select max(slot) as last_seen from slots where date <= {{ run.origin }}
 )
 
 select format(
@@ -18,7 +18,7 @@ from silences
 inner join slots using (slot)
 cross join outlook
 cross join previous_end
-where kind = 'all' and until = 0 and rows > 0 and not closed and {{ limits.max_drop < 1 }} and items > 1 and expected >= 1
+where kind = 'all' and until = 0 and rows > 0 and not closed and {{ config.guards.max_drop < 1 }} and items > 1 and expected >= 1
     -- Zeros that are too many to be an outage count only if they are news.
     and (
         exists (from item_outages where kind = 'all' and until = 0)

@@ -16,7 +16,7 @@ doubts as (
         item,
         unnest([
             if(on_hand is null, 'missing', null),
-            if(on_hand < 0 and not {{ backorders }}, 'negative', null),
+            if(on_hand < 0 and not {{ config.stock.backorders }}, 'negative', null),
             if(rows > 1, if(twins, 'twins', 'added_up'), null),
             if(partly_counted, 'partly_counted', null),
             if(expired, 'expired', null),

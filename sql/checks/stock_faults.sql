@@ -1,5 +1,5 @@
 -- One row per item and way in which its rows and terms cannot be used together.
-{% import "staging/macros.sql" as macros %}
+{% import "macros/staging.sql" as macros %}
 with several as (
     from stock_rows qualify count(*) over (partition by item) > 1
 ),

@@ -1,12 +1,12 @@
 -- One row per item and doubt about the terms on which it is ordered.
-{% from "orders/_constants.sql" import every_day %}
+{% from "macros/ordering.sql" import every_day %}
 with doubts as (
     select
         item,
         unnest([
             if(untimed, 'untimed', null),
             if(unknown_supplier, 'unknown_supplier', null),
-            if(not {{ panel.frequency.daily }} and order_days & delivery_days < {{ every_day }}, 'days_unused', null),
+            if(not {{ frequency.daily }} and order_days & delivery_days < {{ every_day }}, 'days_unused', null),
             if(shelf_life < next_arrival - arrival, 'short_life', null)
         ]) as kind
     from stock

@@ -1,5 +1,5 @@
 -- One row per key of a side table that belongs to no item of this origin.
-{% import "staging/macros.sql" as macros %}
+{% import "macros/staging.sql" as macros %}
 {% set dated = side.fields | selectattr("column", "eq", "date") | list %}
 with staged as (
     from raw_item_facts semi join items using (item)

@@ -2,4 +2,4 @@
 select override as example, 1 as count
 from overrides
 where override not in (select override from override_items)
-    or first_t > 0 and last_t <= {{ panel.horizon }} and override not in (select override from override_cells)
+    or first_t > 0 and last_t <= {{ timeline.horizon }} and override not in (select override from override_cells)

@@ -1,18 +1,16 @@
--- One row per item and period, future ones too: each known-ahead column against its usual value.
+-- One row per item and period, future ones too: each known-ahead column, its usual value so far, and its departure from that.
 {% import "macros/windows.sql" as w %}
-{% import "state/_state.sql" as state with context %}
 select
     item,
     t,
-{% for known in panel.known %}
-    {% set c = known.column | sql %}
+{% for c in panel.known | map(attribute="column") | map("sql") %}
     {{ c }},
     lag({{ c }}) over history as {{ c }}_before,
-    {{ state.running_mean(c ~ "_usual", c, "level") }} as {{ c }}_usual,
+    {{ w.exponential_mean(c, frequency.smoothing.level) }} as {{ c }}_usual,
     -- Dividing by the largest value so far suits flags, prices and counts alike.
-    coalesce(nullif(greatest(max(abs({{ c }})) over {{ w.so_far() }}, {{ ("settled.%s_largest" % c) | sql if rolling else 0 }}), 0), 1) as {{ c }}_size,
+    coalesce(nullif(max(abs({{ c }})) over {{ w.so_far() }}, 0), 1) as {{ c }}_size,
+    ({{ c }} - {{ c }}_usual) / {{ c }}_size as {{ c }}_departure,
 {% endfor %}
 from series
-{{ state.join_sums() }}
-where t >= {{ state.summed_to + 1 if rolling else -frequency.memory - since }}
+where t >= {{ -frequency.memory }}
 window history as (partition by item order by t)

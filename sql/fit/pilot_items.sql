@@ -1,20 +1,18 @@
--- One row per item from which the shared models and votes are learnt: a bounded sample, with some of every cluster.
-{% if rehearsed is defined %}
-select item from items order by periods desc, item asc limit {{ rehearsed }}
-{% elif reusing %}
--- A refresh learns only the votes of new clusters.
-select item from {{ ("own_items" if own_models else "items limit 0") | sql }}
-{% else %}
-(select item from items order by periods = 0, seed, item limit {{ pilot_size }})
-{% if own_models %}
-union
-select item
-from (
-    select item, row_number() over (partition by cluster order by seed, item) as place
-    from item_clusters
+-- One row per item of the pilot, from which all that items share is learnt: a bounded random sample, with some of every cluster.
+{# So that even a small cluster of a large catalogue has items to vote on its features. #}
+{% set fewest_in_cluster = 12 %}
+with shuffled as (
+    select item, row_number() over (order by periods = 0, seed, item) as place from items
+),
+
+of_clusters as (
+    select item
+    from own_items
+    inner join item_clusters using (item)
     inner join items using (item)
-    semi join own_items using (item)
+    qualify row_number() over (partition by cluster order by seed, item) <= {{ fewest_in_cluster }}
 )
-where place <= 12
-{% endif %}
-{% endif %}
+
+select item
+from shuffled
+where place <= {{ size }} or item in (select item from of_clusters)

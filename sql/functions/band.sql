@@ -1,6 +1,6 @@
 -- Moves the edges of the forecasts' band to other levels.
 {% import "macros/distribution.sql" as distribution %}
-{% import "views/_rows.sql" as rows %}
+{% import "store/views/_rows.sql" as rows %}
 update forecasts set
 {% for name, level in edges.items() %}
     {{ name | identifier }} = {{ rows.rounded(distribution.quantile_at("forecasts.quantiles", "'%r'::double" % level)) }}

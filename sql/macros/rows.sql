@@ -1,7 +1,7 @@
 {# How examples are handed to UDFs. A UDF gets its rows sorted by `key`. #}
 
-{% macro features(columns, table="examples") -%}
-    [{% for column in columns %}{{ table | sql }}.{{ column }}, {% endfor %}]::float[]
+{% macro features(declared, table="examples") -%}
+    [{% for feature in declared.each %}{{ table | sql }}.{{ feature.name | identifier }}, {% endfor %}]::float[]
 {%- endmacro %}
 
 {# The seed of an item's random choices. #}

@@ -9,7 +9,7 @@
     {% endfor %}
 {% endmacro %}
 
-{# One such column over another, summed over the years that have both. Later years count more. #}
+{# One such column over another, summed over the years that have both. Each year counts 0.8 of the one after. #}
 {% macro ratio(above, below) -%}
     ({{ _total(above, below) }} / nullif({{ _total(below, above) }}, 0))
 {%- endmacro %}

@@ -8,13 +8,19 @@
     (history rows unbounded preceding)
 {%- endmacro %}
 
-{# Weights grow with t and cancel in the ratio, so two running sums give the mean. NULLs are skipped.
-   The weight stays outside any `if`, so that DuckDB computes it once for all columns. #}
+{% macro centred(each_side) -%}
+    (history rows between {{ each_side }} preceding and {{ each_side }} following)
+{%- endmacro %}
+
+{# `value`, or NULL where `known` is. Unlike an `if`, this lets DuckDB compute a value once for all columns. #}
+{% macro where_known(known, value) -%}
+    (({{ known | sql }}) * 0 + {{ value | sql }})
+{%- endmacro %}
+
+{# Weights grow with t and cancel in the ratio, so two running sums give the mean. NULLs are skipped. #}
 {% macro exponential_mean(value, smoothing) -%}
-    (
-        sum(({{ value | sql }}) * pow({{ 1 - smoothing }}, -t)) over {{ so_far() }}
-        / sum((({{ value | sql }}) * 0 + 1) * pow({{ 1 - smoothing }}, -t)) over {{ so_far() }}
-    )
+    {% set weight %}pow({{ 1 - smoothing }}, -t){% endset %}
+    (sum(({{ value | sql }}) * {{ weight }}) over {{ so_far() }} / sum({{ where_known(value, weight) }}) over {{ so_far() }})
 {%- endmacro %}
 
 {# A seeded number in [0, 1), by plain arithmetic so that every DuckDB version draws the same. #}

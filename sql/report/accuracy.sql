@@ -1,5 +1,5 @@
 -- One row per kind and side, overall, by date and by step. `is_rule` marks the rule where it is only the comparison.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with scored as (
     select accuracy.*, accuracy.method <> runs.method as is_rule
     from {{ rows.derived("accuracy") }} as accuracy

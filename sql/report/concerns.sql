@@ -24,7 +24,7 @@ reasons as (
             {'reason': 'changed', 'stake': if(
                 abs(relative_change) >= 0.5, abs(change) * least(over_cost, under_cost), null
             )},
-            {'reason': 'lost', 'stake': -saving * least({{ horizon }} / scored_periods, 1)}
+            {'reason': 'lost', 'stake': -saving * least({{ run.horizon }} / scored_periods, 1)}
         ], recursive := true)
     from item_facts
     cross join usual

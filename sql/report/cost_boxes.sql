@@ -1,6 +1,6 @@
 -- One row per learner, loss and feature set of the comparison: a box plot of the items' test costs.
 -- The whiskers reach the furthest items within one and a half boxes.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with costs as (
     select learner, loss, method, test_cost, quantile_cont(test_cost, [0.25, 0.5, 0.75]) over alike as quartiles
     from {{ rows.stored("comparison_costs") }}

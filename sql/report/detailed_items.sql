@@ -11,4 +11,4 @@ select item, place, whole
 from first_items
 left join histories using (item)
 -- A future period has about twenty figures, and a past one has one.
-qualify place = 0 or sum(coalesce(periods, 0) + 20 * {{ horizon }}) over (order by place) <= {{ figures }}
+qualify place = 0 or sum(coalesce(periods, 0) + 20 * {{ run.horizon }}) over (order by place) <= {{ figures }}

@@ -1,5 +1,5 @@
 -- One row per cluster and feature, the most used features first. A cycle's sine and cosine share their words.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 select cluster, coalesce(description, feature) as words, round(max(share), 2) as share
 from {{ rows.derived("feature_use") }}
 group by cluster, words

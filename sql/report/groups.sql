@@ -1,5 +1,5 @@
 -- One row per group, with its periods. If not all fit, each grouping keeps its largest.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 select
     grouping,
     group_name as name,

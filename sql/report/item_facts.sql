@@ -1,5 +1,5 @@
 -- One row per item of the run, or else of the backtest or simulation: all that the report knows of it, but its periods.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with listed as (
     select distinct item from {{ rows.stored(item_table) }}
 ),

@@ -1,5 +1,5 @@
 -- One row per kind (backtest or live) and item: what its forecasts cost beside the baseline's, and its service level.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with sums as (
     select
         kind,

@@ -1,5 +1,5 @@
 -- One row per override, in force or past, the newest first: what it changes now, and what it has saved so far.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with in_force as (
     select
         override, count(distinct item) as items, sum(expected - model_expected order by item, date) as change,

@@ -1,5 +1,5 @@
 -- One row per rival of the backtest, the user's own rule first, with the dates over which the two were compared.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with spans as (
     select 'incumbent' as rival, min(date) as first_date, max(date) as last_date from {{ rows.stored("incumbent_costs") }}
     union all

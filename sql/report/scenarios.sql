@@ -1,5 +1,5 @@
 -- One row per scenario, over its items and the horizon.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 select
     scenario,
     count(distinct item) as items,

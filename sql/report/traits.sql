@@ -1,5 +1,5 @@
 -- One row per attribute, and per key if there are several: its value for each listed item, in the list's order.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 with given as (
     select item, attribute as name, value, position, type <> 'VARCHAR' as is_number
     from {{ rows.stored("item_attributes") }}

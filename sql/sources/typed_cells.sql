@@ -1,6 +1,6 @@
 -- One row per row of a Parquet file, table or frame; in a wide one, per cell that is not NULL.
 {% import "sources/text.sql" as text %}
-{% macro value(position, type) %}
+{% macro cast(position, type) %}
     {% set stored, own = ("column_%d" % position) | identifier, table.types[position] %}
     {% if type == "VARCHAR" %}{{ text.as_text(stored, own) }}
     {% elif own == "TIMESTAMP WITH TIME ZONE" %}timezone({{ source.timezone | text }}, {{ stored }})::date
@@ -8,7 +8,9 @@
     {% else %}{{ stored }}::{{ type | sql }}
     {% endif %}
 {% endmacro %}
-{% macro written(position) %}{{ value(position, "VARCHAR") }}{% endmacro %}
+{% macro written(position) %}{{ cast(position, "VARCHAR") }}{% endmacro %}
+{% macro value(position, column) %}{{ cast(position, types[column.alias]) }}{% endmacro %}
+{% macro stacked(column) %}[{% for position in layout.stacked %}{{ value(position, column) }}, {% endfor %}]{% endmacro %}
 {% macro clock(position) %}
     {% set stored, own = ("column_%d" % position) | identifier, table.types[position] %}
     {% if own == "TIMESTAMP WITH TIME ZONE" %}try(timezone({{ source.timezone | text }}, {{ stored }})::time)
@@ -26,26 +28,4 @@ with numbered as (
     ) as source ({% for _ in table.header %}column_{{ loop.index0 }}{% if not loop.last %}, {% endif %}{% endfor %})
 ),
 
-cells_read as (
-    select
-        {{ part }} as part,
-        line,
-    {% for column in columns %}
-        {% if column.alias == layout.headings %}
-        unnest([{% for position in layout.stacked %}{{ table.header[position] | text }}, {% endfor %}])
-        {% elif column.alias == layout.cells %}
-        unnest([{% for position in layout.stacked %}{{ value(position, types[column.alias]) }}, {% endfor %}])
-        {% elif column.alias == layout.joined %}
-        {{ text.joined_date(layout.date_parts, written) }}
-        {% elif column.alias == layout.counted %}
-        1::double
-        {% else %}
-        {{ value(layout.positions[column.alias], types[column.alias]) }}
-        {% endif %}
-        as {{ text.cell(column.alias) }},
-    {% endfor %}
-        {{ clock(layout.positions.date) if "date" in layout.positions else none }}::time as clock
-    from numbered
-)
-
-{% include "sources/filled_cells.sql" %}
+{% include "sources/cells.sql" %}

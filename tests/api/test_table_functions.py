@@ -7,9 +7,9 @@ import pytest
 
 import csrl_duck
 from csrl_duck.api.mistakes import refuse_unknown_arguments
+from csrl_duck.commands import run as job
+from csrl_duck.commands.backtest import run_backtest
 from csrl_duck.config import parse_config
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.backtesting import run_backtest
 from tests.api.shop import COLUMNS, QUICK, open_shop
 
 KEYS = "item_col := ['store', 'sku']"

@@ -168,8 +168,10 @@ def test_whole_batches_run_on_the_workers_with_their_sql(cluster, local, tmp_pat
     with caplog.at_level("DEBUG", "csrl_duck.sql"):
         assert results(tmp_path, "--scheduler", cluster.address) == local
     here = {record.args[0] for record in caplog.records if record.name == "csrl_duck.sql"}
-    assert "selection/cluster_votes" in here
-    assert here.isdisjoint({"staging/periods", "features/examples", "blend/model_distributions", "results/forecasts"})
+    assert "fit/selection/cluster_votes" in here
+    assert here.isdisjoint(
+        {"stage/series/periods", "features/examples", "blend/model_distributions", "predict/forecasts"}
+    )
 
 
 def test_a_cluster_gives_the_local_comparison(cluster, tmp_path):

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_rel
 
+from csrl_duck.commands import compare as comparing
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.models import comparison
-from csrl_duck.pipeline import comparing
-from csrl_duck.pipeline.staging import read_inputs
+from csrl_duck.pipeline.stage import read_inputs
 from tests.pipeline.panels import SHOP, configure, day, frames, read, results, rows
 
 LENGTHS = {"i0": 200, "i1": 200, "i2": 200, "i3": 160, "i4": 70, "i5": 50, "too_short": 49, "no_cost": 100}
@@ -38,8 +38,9 @@ def shop(changed_after=0):
 def compared(tables, *layers, workers=1, **sections):
     config = configure(SHOP, GRID, *layers, **sections)
     with Workspace(workers) as work:
-        comparing.compare(work, config, read_inputs(work, config, frames(tables)))
-        return results(work, (*TABLES, "shared_attributes")) | {"series": read(work, "series")}
+        done = comparing.compare(read_inputs(work, config, frames(tables)), config)
+        shared = [row["name"] for row in read(done.tables, "features") if row["class"] == "cluster aggregates"]
+        return results(done.tables, (*TABLES, "series")) | {"shared_attributes": shared}
 
 
 def pick(table, **wanted):

@@ -7,13 +7,14 @@ import pytest
 from boruta import BorutaPy
 
 from benchmarks import paper_panels
+from csrl_duck.commands import compare as comparing
 from csrl_duck.cost import Cost
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.models.comparison import NETWORKS
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.learners import network
-from csrl_duck.pipeline import comparing, selection
-from csrl_duck.pipeline.staging import read_inputs
+from csrl_duck.pipeline.fit import selection
+from csrl_duck.pipeline.stage import read_inputs
 from csrl_duck.selection.selectors import SelectorSettings
 from tests.pipeline.panels import SHOP, configure, frames, rows
 
@@ -39,7 +40,7 @@ def calls(monkeypatch, protocol, **model):
     grid = {"protocol": protocol, "methods": "icpf", "learners": ["network", "plain_network"], "losses": "llc"}
     config = configure(SHOP, compare=grid, model=model)
     with Workspace(1) as work:
-        comparing.compare(work, config, read_inputs(work, config, frames({"sales": sales, "items": items})))
+        comparing.compare(read_inputs(work, config, frames({"sales": sales, "items": items})), config)
     return selections, fits
 
 

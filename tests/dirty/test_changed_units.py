@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from csrl_duck.commands import run as job
 from csrl_duck.config import parse_config
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline import job
 
 HISTORY = 70
 GOES, STOPS = "goes", "stops"
@@ -16,6 +16,8 @@ GOES, STOPS = "goes", "stops"
 
 class Shop:
     """Steady items, whose night `n` has the sales of the first `n` periods after the history."""
+
+    items_per_store = 4
 
     def __init__(self, folder, items=12, mean=20, stride=1, history=HISTORY, first=date(2024, 3, 4), **sections):
         self.rng = np.random.default_rng(0)
@@ -39,8 +41,8 @@ class Shop:
         item, period = np.indices((len(self.units), end + 7)).reshape(2, -1)
         units = self.units[item, period]
         sales = {
-            "store": item // 4,
-            "sku": item % 4,
+            "store": item // self.items_per_store,
+            "sku": item % self.items_per_store,
             "day": [self.first + timedelta(int(self.stride * number)) for number in period],
             "units": pa.array(units, mask=period >= end),
             "promoted": self.promoted[item, period],
@@ -100,6 +102,14 @@ def test_one_store_in_other_units_is_named(tmp_path, factor):
     assert "most items of store 1 sold" in shop.message
 
 
+def test_a_store_is_checked_in_a_catalogue_that_is_judged_by_a_sample(tmp_path):
+    shop = Shop(tmp_path, items=8000)
+    shop.items_per_store = 10
+    shop.new[10:20] /= 24
+    assert shop.nights(0, 2) == [GOES, STOPS]
+    assert "most items of store 1 sold" in shop.message
+
+
 def test_a_late_feed_is_checked_when_it_arrives(tmp_path):
     shop = Shop(tmp_path)
     in_cases = shop.new[:4] / 24
@@ -151,6 +161,36 @@ def test_a_trickle_over_christmas_trips_no_guard(tmp_path):
     shop = Shop(tmp_path, first=date(2024, 12, 25) - timedelta(HISTORY))
     shop.really_sells(0.08, slice(2))
     assert shop.nights(0, 1, 2, 3) == [GOES] * 4
+
+
+def test_a_trickle_that_few_items_share_is_no_change_of_units(tmp_path):
+    shop = Shop(tmp_path, first=date(2024, 12, 25) - timedelta(HISTORY))
+    shop.new[:, :2] = np.arange(12)[:, None] % 2
+    assert shop.nights(0, 2) == [GOES] * 2
+
+
+def test_quiet_weekends_trip_no_guard(tmp_path):
+    shop = Shop(tmp_path, mean=200)
+    shop.units[:, np.arange(shop.units.shape[1]) % 7 >= 5] //= 8
+    assert shop.nights(5, 7) == [GOES] * 2
+
+
+@pytest.mark.parametrize(
+    ("items", "which", "factor"),
+    [(100, range(0, 100, 3), 1e-3), (100, range(4), 30), (8, [0, 4], 30)],
+    ids=["a third, scattered", "a small share of many", "one product in two stores"],
+)
+def test_items_that_are_too_few_for_a_store_trip_no_guard(tmp_path, items, which, factor):
+    shop = Shop(tmp_path, items=items)
+    shop.new[list(which)] *= factor
+    assert shop.nights(0, 2) == [GOES] * 2
+
+
+def test_two_small_days_of_an_uneven_item_trip_no_guard(tmp_path):
+    shop = Shop(tmp_path, items=1)
+    shop.units[:] = shop.rng.lognormal(5, 1.5, shop.units.shape).round() + 1
+    shop.new[:] = 8
+    assert shop.nights(0, 2) == [GOES] * 2
 
 
 def test_holidays_that_were_excused_do_not_make_cases_the_usual_level(tmp_path):

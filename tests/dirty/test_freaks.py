@@ -96,7 +96,7 @@ def test_a_peak_that_has_just_passed_is_kept_out_of_the_level():
 def test_a_first_promotion_survives_but_a_typing_error_on_one_does_not():
     rows = changed(changed(steady(3), 300, [100], ["i00"]), 20000, [100], ["i01"])
     rows = [r | {"promo": float(r["day"] == day(100) and r["sku"] != "i02")} for r in rows]
-    assert corrected(staged(rows, sales={"known": "promo"}, horizon=0)) == [("i01", day(100), "freak")]
+    assert corrected(staged(rows, sales={"known": "promo"}, ahead=False)) == [("i01", day(100), "freak")]
 
 
 def test_the_user_has_the_last_word():

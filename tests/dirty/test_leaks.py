@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+from csrl_duck.commands.backtest import backtest, savings_in
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.backtesting import backtest_savings
+from csrl_duck.pipeline.stage import read_inputs
 from tests.pipeline.panels import configure, frames, run
 from tests.staging.staged import day, row, staged
 
@@ -32,8 +33,12 @@ def test_a_noise_price_saves_nothing_and_leaves_the_mean_alone(form):
     tables, options = noise_prices(form)
     options |= {"forecast": {"horizon": HORIZON}, "model": {"method": "pooled"}, "backtest": {"origins": 2}}
     with Workspace(1) as work:
-        _, [found] = backtest_savings(work, configure(options), None, frames(tables))
-    assert abs(found.saving) < 0.08 * (found.rival_overstock_cost + found.rival_shortage_cost)
+        config = configure(options)
+        [found] = savings_in(backtest(read_inputs(work, config, frames(tables)), config).tables)
+    # Two units are best for the true distribution. Only a leak could beat them.
+    sold = np.array([r["units"] for r in tables["sales"] if day(DAYS - 2 * HORIZON) <= r["day"] < day(DAYS)])
+    best = np.maximum(2 - sold, 4 * (sold - 2)).sum()
+    assert best <= found.overstock_cost + found.shortage_cost < 1.05 * best
     assert np.mean([r["expected"] for r in run(tables, options)["forecasts"]]) == pytest.approx(1.5, abs=0.12)
 
 
@@ -41,7 +46,7 @@ def test_a_noise_price_saves_nothing_and_leaves_the_mean_alone(form):
 @pytest.mark.parametrize("form", ["zero", "empty", "minus one", "no row", "plans"])
 def test_neither_the_value_nor_its_change_tells_a_sale(form, mean):
     tables, options = noise_prices(form, mean)
-    result = staged(tables.pop("sales"), frames=tables, as_of=day(DAYS - 30), horizon=25, **options)
+    result = staged(tables.pop("sales"), frames=tables, as_of=day(DAYS - 30), forecast={"horizon": 25}, **options)
     assert all(2 <= r["known_0"] <= 3 for r in result.tables["series"] if r["known_0"] is not None)
     sold, changed = [], []
     for sku in (f"i{i}" for i in range(ITEMS)):
@@ -55,5 +60,5 @@ def test_a_true_price_list_and_a_strong_promotion_are_left_as_they_are():
     promo = rng.random(700) < 0.2
     price = np.where(promo, 1.9, 2.5)
     rows = [row("a", n, float(rng.poisson(6 if promo[n] else 0.3)), price=price[n], promo=promo[n]) for n in range(700)]
-    result = staged(rows, sales={"known": ["price", "promo"]}, horizon=0)
+    result = staged(rows, sales={"known": ["price", "promo"]}, ahead=False)
     assert (result.column("a", "price"), result.column("a", "promo")) == (list(price), list(promo))

@@ -6,7 +6,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from csrl_duck.members import lightgbm
-from csrl_duck.pipeline import clusters, selection
+from csrl_duck.pipeline.features import clusters
+from csrl_duck.pipeline.fit import selection
 from csrl_duck.selection.clustering import CLUSTERINGS, cluster
 from tests.pipeline.coherence import assert_coherent
 from tests.pipeline.panels import SHOP, day, month, rows, run, shop, week

@@ -8,7 +8,7 @@ import pytest
 
 from csrl_duck.config import load_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
 
 DEMO = Path(str(files("csrl_duck.demo_data")))
 
@@ -24,9 +24,9 @@ def test_the_data_is_small():
 def test_every_product_is_staged_with_costs_and_a_planned_week():
     config = load_config(DEMO / "csrl.toml")
     with Workspace(1) as work:
-        panel = stage(work, config, read_inputs(work, config))
-        [(priced,)] = work.db.sql("select count(over_cost + under_cost) from items").fetchall()
-        [(promoted,)] = work.db.sql("select count(*) from series where t > 0 and known_0 > 0").fetchall()
+        panel = stage(read_inputs(work, config), config)
+        [(priced,)] = panel.tables.db.sql("select count(over_cost + under_cost) from items").fetchall()
+        [(promoted,)] = panel.tables.db.sql("select count(*) from series where t > 0 and known_0 > 0").fetchall()
     planned = [row for row in pq.read_table(DEMO / "sales.parquet").to_pylist() if row["units"] is None]
     assert priced == 190
     assert {row["day"] for row in planned} == {panel.origin + timedelta(step) for step in range(1, 8)}

@@ -5,13 +5,12 @@ from types import SimpleNamespace
 import pyarrow as pa
 
 from csrl_duck.config import parse_config
-from csrl_duck.engine.steps import each_step, run
+from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.levels import LEVELS
-from csrl_duck.pipeline import results
-from csrl_duck.pipeline.orders import build_orders
-from csrl_duck.pipeline.staging import read_inputs
-from csrl_duck.pipeline.stock import stage_for_orders
+from csrl_duck.pipeline.decide import decide
+from csrl_duck.pipeline.predict import SUMMING, Forecast
+from csrl_duck.pipeline.stage import read_inputs, stage
 from tests.orders.project import day
 
 TODAY = 28
@@ -60,17 +59,19 @@ def orders_for(cases, backorders=False, correlation=0.0, costs=None, tables=None
         }
     )
     with Workspace(1) as work:
-        panel = stage_for_orders(work, config, read_inputs(work, config, frames), frames=frames)
-        cells = "select item, label::integer, t, closed from item_keys, calendar where t > 0"
+        panel = stage(read_inputs(work, config, frames), config)
+        work = panel.tables.schema("forecast")
+        cells = "select item, label::integer, t, closed from item_keys join item_horizons using (item), calendar"
+        cells += " where t between 1 and horizon"
         distributions = [
             {"item": item, "t": t, "quantiles": certain(0) if shut else list(cases[sku]["demand"])}
             for item, sku, t, shut in work.db.sql(cells).fetchall()
         ]
         work.load("distributions", pa.Table.from_pylist(distributions))
         work.load("correlations", pa.table({"correlation": [float(correlation)]}))
-        work = work.given(model=config.model, panel=panel, frequency=panel.frequency, horizon=1)
-        run(work, [step for step in each_step(results.STEPS) if step.table == "sums"])
-        build_orders(work, config.stock)
+        run(work, SUMMING)
+        model = SimpleNamespace(spec=SimpleNamespace(settings=config.model))
+        work = decide(Forecast(work, panel, model), config.stock).tables
         found = work.db.sql("""
             select orders.*, list(stock_projection order by t) as projection,
                 (select list(checks) from checks) as checks

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import duckdb
 import numpy as np
 
-from csrl_duck.pipeline import job
+from csrl_duck.commands import run as job
 from tests.orders.project import day, project
 
 DAYS = 70

@@ -7,9 +7,9 @@ from pytest import approx
 from scipy import stats
 
 from csrl_duck.cli.backtest import summary
+from csrl_duck.commands.backtest import find_margins, run_backtest, savings_in
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.backtesting import run_backtest, summarise
 from tests.orders.project import day, project, query, steady_sales
 
 OWN = {"source": "own.parquet", "quantity": "plan"}
@@ -92,7 +92,9 @@ def test_the_interval_covers_a_true_saving_of_zero_whatever_the_errors_share(of_
     pairs |= dict.fromkeys((*rest, "rival_overstock_cost", "rival_shortage_cost"), item * 0)
     with Workspace(1) as work:
         work.load("pairs", pa.table(pairs | {"saving": saving.ravel()}))
-        found = summarise(work.given(horizon=days))
+        find_margins(work, days)
+        work.create("commands/backtest/backtest_summary")
+        found = savings_in(work)
     assert 0.9 <= np.mean([each.saving_low <= 0 <= each.saving_high for each in found]) <= 1
     true_error = saving.sum(axis=(1, 2, 3)).std()
     assert np.median([each.saving_high - each.saving for each in found]) < 3.5 * true_error

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from csrl_duck.cli import app
+from csrl_duck.commands import run as job
+from csrl_duck.commands.order_files import write_order_files
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.order_files import write_order_files
 from tests.orders.project import day, project, query, steady_sales
 
 SUPPLIERS = ["../Müller & Co", "A/B", "A?B", "CON", "=cmd()", None, "../Müller & Co"]

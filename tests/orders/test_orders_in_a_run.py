@@ -1,12 +1,13 @@
 import csv
 
+import duckdb
 import numpy as np
 import pytest
 
 from csrl_duck.cli.run import summary
+from csrl_duck.commands import run as job
+from csrl_duck.commands.check import check
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.checking import check
 from tests.orders.project import day, project, query, steady_sales
 
 STOCK = {"source": "stock.parquet", "on_hand": "held", "lead_time": "lead", "counted_on": day(29)}
@@ -91,6 +92,17 @@ def test_a_run_on_simulated_sales_reaches_the_intended_service_level(tmp_path):
         held, ordered = np.array(rows).T
         shelf = np.maximum(held - random.poisson(100 * lead, (2000, 30)), 0) + ordered
         assert (random.poisson(300, (2000, 30)) <= shelf).mean() == pytest.approx(0.8, abs=0.03)
+
+
+def test_a_what_if_past_the_horizon_is_refused_and_does_not_leave_items_out(tmp_path):
+    stock = [{"sku": "quick", "on_hand": 4, "lead_time": 1}, {"sku": "slow", "on_hand": 4, "lead_time": 30}]
+    sales = [{"sku": row["sku"], "day": day(n), "units": 5.0} for row in stock for n in range(40)]
+    config = project(
+        tmp_path, {"sales": sales, "stock": stock}, stock={"source": "stock.parquet", "on_hand": "on_hand"}
+    )
+    job.run(config, workers=1)
+    with pytest.raises(duckdb.Error, match="periods is 20"):
+        query(config, "from csrl.what_if_totals(periods := 20)")
 
 
 def test_one_item_with_no_key_pays_holding_for_each_period_of_its_order_and_total(tmp_path):

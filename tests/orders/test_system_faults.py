@@ -10,11 +10,11 @@ import duckdb
 import pytest
 
 from csrl_duck.cli import main
+from csrl_duck.commands import run as job
+from csrl_duck.commands.check import check
+from csrl_duck.commands.order_files import write_order_files
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import CsrlError
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.checking import check
-from csrl_duck.pipeline.order_files import write_order_files
 from csrl_duck.sources import files
 from tests.orders.project import project, steady_sales
 

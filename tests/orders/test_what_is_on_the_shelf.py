@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from csrl_duck.commands.backtest import run_backtest
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.backtesting import run_backtest
 from tests.orders.known_demand import TODAY, certain, orders_for
 from tests.orders.project import day, project, query
 from tests.orders.shop import DAYS, LAST, ordered, selling

@@ -6,10 +6,12 @@ from datetime import date, timedelta
 import numpy as np
 import pyarrow as pa
 
+from csrl_duck.commands.run import results_of
 from csrl_duck.config import parse_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.faults import note_faults
+from csrl_duck.pipeline.fit import fit
+from csrl_duck.pipeline.stage import read_inputs, stage
 
 ORIGIN = date(2024, 6, 30)
 RESULTS = ("forecasts", "totals", "sums", "selected_features", "item_notes", "decompositions", "blend_weights")
@@ -108,11 +110,28 @@ def results(work, tables=RESULTS + STEPS):
 @contextmanager
 def staged(tables, config, as_of=None, workers=1):
     with Workspace(workers) as work:
-        yield work, stage(work, config, read_inputs(work, config, frames(tables)), as_of)
+        yield stage(read_inputs(work, config, frames(tables)), config, as_of)
+
+
+def newest_schema(work, purpose):
+    """The work tables of the latest call, such as `fit`, which its result does not hold."""
+    names = [name for (name,) in work.db.sql("select schema_name from duckdb_schemas() order by oid").fetchall()]
+    return [name for name in names if name.startswith(f"{purpose}_")][-1]
+
+
+def forecast(panel, settings=None):
+    """A run's tables. `examples` are those that were trained on, and the future's are `future_examples`."""
+    model = fit(panel, settings or panel.config.model)
+    work, learnt = results_of(model, panel)[0].tables, newest_schema(panel.tables, "fit")
+    note_faults(work)
+    if work.has("examples"):
+        work.store("future_examples", "from examples")
+    if model.spec.settings.learns:
+        work.store("examples", f"from {learnt}.examples")
+    return work
 
 
 def run(tables, *layers, as_of=None, workers=1, **sections):
     config = configure(*layers, **sections)
-    with staged(tables, config, as_of, workers) as (work, panel):
-        forecast(work, config, panel)
-        return results(work)
+    with staged(tables, config, as_of, workers) as panel:
+        return results(forecast(panel))

@@ -100,6 +100,13 @@ def test_a_new_item_sells_like_its_family_from_its_launch_on(awkward):
     assert awkward.of("item_notes", "launching", "share_similar_items") == [1]
 
 
+def test_a_new_item_has_the_whole_distribution_of_its_only_peer():
+    sales = rows("old", np.random.default_rng(0).lognormal(3, 1, 90))
+    items = [{"sku": "old", "launch": None}, {"sku": "new", "launch": day(1)}]
+    found = run({"sales": sales, "items": items}, items={"source": "items", "launch": "launch"})
+    assert found.of("forecasts", "new", "quantiles") == found.of("forecasts", "old", "quantiles")
+
+
 def test_an_item_with_no_cost_has_an_expected_demand_and_a_warning(awkward):
     assert awkward.of("forecasts", "no_cost", "expected") == pytest.approx([10] * 3, abs=2)
     assert any(row["severity"] == "warning" and "no_cost" in row["examples"] for row in awkward["checks"])

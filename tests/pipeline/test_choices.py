@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from csrl_duck.config.model import Clustering, Learner, Loss, Method, Model, Selector
-from csrl_duck.pipeline.forecasting import forecast
+from csrl_duck.config.model import Clustering, Learner, Loss, Method, Selector, Settings
 from tests.pipeline.coherence import assert_coherent
-from tests.pipeline.panels import SHOP, configure, results, rows, run, shop, staged
+from tests.pipeline.panels import SHOP, configure, forecast, results, rows, run, shop, staged
 
 NAMES = ("method", "loss", "selector", "clustering", "combine", "cost_handling")
 MIXES = [
@@ -34,18 +33,16 @@ def small_shop():
 
 
 def test_the_mixes_and_the_default_cover_every_choice():
-    defaults = tuple(getattr(Model(), name) for name in NAMES)
-    kinds = (Method, Loss, Selector, Clustering, *(Model.model_fields[name].annotation for name in NAMES[4:]))
+    defaults = tuple(getattr(Settings(), name) for name in NAMES)
+    kinds = (Method, Loss, Selector, Clustering, *(Settings.model_fields[name].annotation for name in NAMES[4:]))
     assert [set(used) for used in zip(defaults, *MIXES, strict=True)] == [set(get_args(kind)) for kind in kinds]
 
 
 @pytest.mark.parametrize("mix", MIXES, ids="-".join)
 def test_a_mix_of_choices_serves_every_item(small_shop, mix):
-    work, panel = small_shop
     shape = {"s": 1.5, "t": 1.2, "delta": 2.0}
     model = dict(zip(NAMES, mix, strict=True)) | shape | {"trees": 5, "rounds": 8, "members": 3}
-    forecast(work, configure(SHOP, model=model), panel)
-    found = results(work)
+    found = results(forecast(small_shop, Settings(**model)))
     assert_coherent(found, loss=model["loss"], **shape)
     assert set(found.by_item("item_notes", "status").values()) == {"ok"}
     assert {row["method"] for row in found["forecasts"]} == {model["method"]}
@@ -93,9 +90,7 @@ def planted():
 
 @pytest.mark.parametrize("learner", get_args(Learner))
 def test_a_learner_ends_near_each_items_own_optimum(planted, learner):
-    work, panel = planted
-    forecast(work, configure(PLANTED, model={"method": "icpf", "learner": learner}), panel)
-    found = results(work, ["forecasts"])
+    found = results(forecast(planted, Settings(method="icpf", learner=learner)), ["forecasts"])
     for sku, ratio in RATIOS.items():
         # A forecast that ignored the costs would be 12.8 away, and one that ignored the promotions 15.
         best = norm.ppf(ratio, 100 + 30 * PROMOS, NOISE)

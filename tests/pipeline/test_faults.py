@@ -12,9 +12,10 @@ import duckdb
 import numpy as np
 import pytest
 
+from csrl_duck.commands import backtest as backtesting
+from csrl_duck.commands import run as job
 from csrl_duck.errors import CsrlError
 from csrl_duck.members import Opinion, structural
-from csrl_duck.pipeline import backtesting, job
 from csrl_duck.progress import Progress
 from tests.pipeline.coherence import assert_coherent
 from tests.pipeline.panels import configure, day, frames, rows, run
@@ -77,8 +78,8 @@ def test_a_member_that_fails_is_dropped_alone_and_named(monkeypatch, member, tar
 def test_a_forecast_that_is_not_a_number_costs_only_its_item_that_member(monkeypatch):
     predict = structural.predict
 
-    def spoilt(states, given, earlier):
-        quantiles, trust = predict(states, given, earlier)
+    def spoilt(states, given, setting, earlier):
+        quantiles, trust = predict(states, given, setting, earlier)
         quantiles[0, 3] = np.nan
         return Opinion(quantiles, trust)
 
@@ -93,13 +94,11 @@ def test_a_forecast_that_is_not_a_number_costs_only_its_item_that_member(monkeyp
 @pytest.mark.parametrize(
     ("target", "part"),
     [
-        ("pipeline.clusters.cluster", "clustering"),
+        ("pipeline.features.clusters.cluster", "clustering"),
         ("seasons.tasks.Seasons.of_groups", "effects of groups"),
         ("seasons.tasks.Seasons.in_common", "effects that items share"),
         ("seasons.tasks.Seasons.of_items", "effects of the calendar"),
-        ("pipeline.selection.select", "selection"),
-        ("members.weights._descend", "weights"),
-        ("pipeline.blending.weigh_members", "weights"),
+        ("pipeline.fit.selection.select", "selection"),
     ],
 )
 def test_a_fault_in_another_part_leaves_every_member(monkeypatch, target, part):
@@ -116,8 +115,8 @@ def test_a_fault_in_another_part_leaves_every_member(monkeypatch, target, part):
 @pytest.mark.parametrize(
     ("method", "target", "source"),
     [
-        ("auto", "pipeline.blending.ask_members", "recent_quantile"),
-        ("auto", "pipeline.blending.fit_member", "auto"),
+        ("auto", "pipeline.predict.blending.ask_members", "recent_quantile"),
+        ("auto", "pipeline.fit.pooled.fit_member", "auto"),
         ("icpf", "members.own_model.predict", "recent_quantile"),
         ("icpf", "members.network.fit", "icpf"),
         ("icpf", "members.network.predict", "icpf"),
@@ -151,7 +150,7 @@ def test_a_refresh_does_not_keep_what_a_passing_fault_left(tmp_path, monkeypatch
     with monkeypatch.context() as patch:
         plant(patch, "csrl_duck.members.structural.predict")
         assert night(tmp_path, -1)[0] == [("failed", day(-2), {"structural"})]
-    assert night(tmp_path, 0)[0] == [("ok", day(0), set())]
+    assert night(tmp_path, 0)[0] == [("ok", day(-2), set())]
 
 
 @planted

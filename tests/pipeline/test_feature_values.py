@@ -10,8 +10,9 @@ from scipy.stats import truncnorm
 
 from csrl_duck.engine.steps import run
 from csrl_duck.frequency import DAY
-from csrl_duck.pipeline import features
-from csrl_duck.pipeline.forecasting import MEASURING, SORTING, prepared
+from csrl_duck.pipeline.features.feature_set import choose_features
+from csrl_duck.pipeline.features.history import example_steps, first_history
+from csrl_duck.pipeline.fit.own_models import build_examples
 from tests.pipeline.panels import configure, day, month, read, rows, staged
 
 HORIZON, SPAN = 9, DAY
@@ -211,16 +212,17 @@ def built():
 
 
 def build(tables, config):
-    with staged(tables, config) as (work, panel):
-        work = prepared(work, config, panel).given(fitting=True, reusing=False, adjusting=False)
-        run(work, features.SURVEY)
-        run(features.declared(work), (*SORTING, MEASURING, *features.GROUP_WINDOWS, *features.EXAMPLES))
-        return read(work, "examples"), {row["name"]: row["class"] for row in read(work, "features")}
+    with staged(tables, config) as panel:
+        features = choose_features(panel, panel.horizon, effects=False)
+        history = first_history(panel, config.model, features)
+        build_examples(past := history.schema("past"), panel, features, draws=2)
+        run(future := history.schema("future"), "predict/example_keys", *example_steps(panel, features), first_origin=0)
+        return read(past, "examples") + read(future, "examples"), {each.name: each.kind for each in features.each}
 
 
 @pytest.fixture(scope="module")
 def examples(built):
-    sample = [row for number, row in enumerate(built[0]) if number % 4 == 0 or row["role"] == "future"]
+    sample = [row for number, row in enumerate(built[0]) if number % 4 == 0 or row["split"] == "future"]
     return [(row, Example(row["sku"], row["t"], row["step"])) for row in sample]
 
 
@@ -266,8 +268,8 @@ def test_no_class_goes_unchecked(built):
 
 def test_the_target_is_demand_over_the_level_at_the_origin(examples):
     for row, example in examples:
-        assert row["scale"] == pytest.approx(example.scale)
-        if row["role"] == "future":
+        assert row["target_scale"] == pytest.approx(example.scale)
+        if row["split"] == "future":
             assert row["target"] is None
         else:
             sold = until(ITEMS[row["sku"]]["units"], row["sku"], row["t"])[-1]
@@ -278,12 +280,12 @@ def test_every_known_period_after_the_first_is_a_target_and_no_other(built):
     for sku, item in ITEMS.items():
         informative = np.isfinite(item["units"]) & ((item["in_stock"] == 1) | (item["units"] > 0))
         periods = np.arange(1 - LENGTHS[sku], 1)
-        found = {row["t"] for row in built[0] if (row["sku"], row["role"]) == (sku, "train")}
+        found = {row["t"] for row in built[0] if (row["sku"], row["split"]) == (sku, "train")}
         assert found == set(periods[informative][1:])
 
 
 def test_a_lag_beyond_the_history_is_null_and_not_another_items(built):
-    future = [row for row in built[0] if (row["sku"], row["role"]) == ("two_days", "future")]
+    future = [row for row in built[0] if (row["sku"], row["split"]) == ("two_days", "future")]
     assert [(row["demand_lag_2"], row["last_year"]) for row in future] == [(None, None)] * HORIZON
 
 
@@ -294,4 +296,4 @@ def test_a_lag_beyond_the_history_is_null_and_not_another_items(built):
 def test_the_last_period_forecast_knows_the_holidays_that_follow_it(frequency, last_sale, count):
     sales = [{"sku": "a", "day": last_sale - timedelta(back), "units": 3} for back in range(100)]
     found, _ = build({"sales": sales}, configure(forecast={"country": "DE", "frequency": frequency, "horizon": 1}))
-    assert [row["holidays_next"] for row in found if row["role"] == "future"] == [count]
+    assert [row["holidays_next"] for row in found if row["split"] == "future"] == [count]

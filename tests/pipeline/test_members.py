@@ -1,4 +1,4 @@
-"""What brings the gain: the pooled network, the weights, and the blend that they make."""
+"""What brings the gain: the pooled network, the item's own model, and the blend."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,6 @@ from scipy.stats import norm
 from csrl_duck.cost import Cost
 from csrl_duck.levels import LEVELS
 from csrl_duck.members import network
-from csrl_duck.members.weights import KINDS, REACHES, weigh_members
 from csrl_duck.models.ensemble import Ensemble, LearnerSettings
 from csrl_duck.models.own import OwnModel, own_points
 from csrl_duck.models.state import from_bytes
@@ -37,36 +36,6 @@ def test_the_networks_gradient_matches_finite_differences():
         value += direction
 
 
-NAMES = ["network", "lightgbm", "structural", "recent"]
-
-
-def learnt(best, items, periods):
-    """For each kind of item and reach, how each weight moved from its prior. `best(kind, reach)` forecasts best."""
-    rng = np.random.default_rng(0)
-    item, t = np.divmod(np.arange(items * periods), periods)
-    kind, reach, actual, ones = item % KINDS, t % REACHES, rng.gamma(4, 5, len(t)), np.ones(len(t))
-    outcomes = {"key": np.column_stack([item, t, t]), "actual": actual, "scale": 20 * ones, "over": ones, "under": ones}
-    for name in NAMES:
-        centre = actual + rng.normal(0, np.where(best(kind, reach) == name, 1, 8), len(t))
-        outcomes[name] = np.repeat(centre[:, None], len(LEVELS), axis=1)
-    outcomes |= {"kind": kind, "reach": reach, "trust": np.ones((len(t), len(NAMES)))}
-    found = weigh_members(NAMES, Cost(1, 1), {"examples": 5000, "weight_cap": 10, "outcomes": outcomes})["weights"]
-    return (found["weight"] - found["default_weight"]).reshape(KINDS, REACHES, len(NAMES))
-
-
-@pytest.mark.parametrize("better", NAMES)
-def test_weights_move_towards_the_better_member_as_far_as_the_evidence_goes(better):
-    much, little = (learnt(lambda *_: better, *size)[..., NAMES.index(better)] for size in ((100, 28), (1, 2)))
-    assert much.min() > 0.5 and 0 < little.max() < 0.15
-
-
-def test_weights_differ_by_kind_of_item_and_by_reach():
-    by_kind = learnt(lambda kind, _: np.array(NAMES)[kind], 99, 28)
-    assert by_kind.argmax(axis=2).tolist() == [[0, 0], [1, 1], [2, 2]]
-    by_reach = learnt(lambda _, reach: np.array(NAMES)[reach], 99, 28)
-    assert by_reach.argmax(axis=2).tolist() == [[0, 1]] * 3
-
-
 def test_auto_is_calibrated_and_cheaper_than_the_recent_rule():
     rng, days, horizon, demand, sales = np.random.default_rng(0), 150, 14, {}, []
     for number in range(30):
@@ -89,7 +58,7 @@ def test_an_own_model_corrects_what_the_pooled_networks_miss_and_leaves_alone_wh
     rng, cost = np.random.default_rng(0), Cost(1, 3)
     spread = 0.2 * norm.ppf(LEVELS)
     ensemble = Ensemble(LearnerSettings(), cost, members=2, draws=1)
-    model = OwnModel(ensemble, 0, lambda x: 1 + 0.5 * x[:, :1] + spread, None, 10**9)
+    model = OwnModel(ensemble, lambda x: 1 + 0.5 * x[:, :1] + spread, 10**9)
     x, later = rng.random((2, 200, 3)).astype(np.float32)
     features = {"key": np.arange(3)[:, None], "rank": np.arange(3), "drawn": np.arange(3) == 2}
 
@@ -99,12 +68,12 @@ def test_an_own_model_corrects_what_the_pooled_networks_miss_and_leaves_alone_wh
             "x": x,
             "y": truth(x) + rng.normal(0, 0.2, 200),
             "scale": np.ones(200),
+            "capped": np.zeros(200, bool),
         }
-        examples |= dict.fromkeys(("capped", "held_out"), np.zeros(200, bool))
         state = from_bytes(
             model.fit({"examples": examples, "features": features, "over": 1, "under": 3, "seed": 0})["model"]
         )
-        points = own_points(state, later, np.ones(200), model.pooled(later), cost, ensemble)[1]
+        points = own_points(state, later, np.ones(200), model.pooled(later), cost, ensemble)
         return np.abs(points - truth(later) - 0.2 * norm.ppf(0.75)).mean()
 
     assert error(lambda x: 1 + 0.5 * x[:, 0]) < 0.03

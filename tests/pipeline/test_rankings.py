@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from csrl_duck.pipeline.forecasting import forecast
-from tests.pipeline.panels import configure, read, rows, staged
+from csrl_duck.pipeline.features.history import history_of
+from csrl_duck.pipeline.fit import fit
+from tests.pipeline.panels import configure, newest_schema, read, rows, staged
 
 FAMILIES = {"a": ("x0", "x1"), "b": ("x2", "x3")}
 COLUMNS = [f"x{number}" for number in range(4)]
@@ -33,8 +34,11 @@ def work():
         signal = sum(plans[name][:days] for name in FAMILIES.get(family_of(sku), ("x0",)))
         sales += rows(sku, 50 + 3 * signal + rng.normal(0, 6, days), **plans)
     tables = {"sales": sales, "items": [{"sku": sku, "family": family_of(sku)} for sku in LENGTHS]}
-    with staged(tables, CONFIG) as (work, panel):
-        forecast(work, CONFIG, panel)
+    with staged(tables, CONFIG) as panel:
+        model = fit(panel, CONFIG.model)
+        work = history_of(panel, model).schema("rankings", model.tables)
+        for table in ("own_items", "voters", "item_marks", "cluster_marks"):
+            work.store(table, f"from {newest_schema(work, 'fit')}.{table}")
         yield work
 
 
@@ -51,9 +55,7 @@ def marks(work):
 
 
 def ranked(work, method, **options):
-    work.create(
-        "selection/chosen_features", piloting=True, model=CONFIG.model.model_copy(update={"method": method, **options})
-    )
+    work.about(CONFIG.model.model_copy(update={"method": method, **options})).create("fit/selection/chosen_features")
     names = {row["position"]: row["name"] for row in read(work, "features")}
     chosen = {sku: [] for sku in LENGTHS}
     for row in sorted(read(work, "chosen_features"), key=lambda row: row["rank"]):

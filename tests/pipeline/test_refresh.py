@@ -1,13 +1,15 @@
 """`--refresh`, through a real database: what it reuses and what it fits again."""
 
 import shutil
+from unittest.mock import Mock
 
 import duckdb
 import numpy as np
 import pytest
 
+from csrl_duck.commands import run as job
 from csrl_duck.models.own import OwnModel
-from csrl_duck.pipeline import job
+from csrl_duck.progress import Progress
 from tests.pipeline.panels import SHOP, configure, day, frames, rows, shop
 
 FIRST = day(-10)
@@ -16,10 +18,10 @@ EVERY_ITEM = [f"i{number}" for number in range(4)]
 
 
 def run_job(folder, tables, *layers, as_of=None, refresh=True):
-    config = configure(SHOP, *layers, folder=folder)
-    job.run(config, as_of, workers=1, refresh=refresh, frames=frames(tables))
+    config, progress = configure(SHOP, *layers, folder=folder), Mock(Progress)
+    job.run(config, as_of, 1, progress, refresh=refresh, frames=frames(tables))
     with duckdb.connect(folder / "warehouse.duckdb", read_only=True) as db:
-        return {
+        return {"told": " ".join(call.args[0] for call in progress.info.mock_calls)} | {
             table: db.sql(f"select * exclude (run_id) from csrl.{table} order by all").to_arrow_table().to_pylist()
             for table in ("items", "forecasts", "totals", "selected_features")
         }
@@ -49,7 +51,7 @@ def test_a_refresh_of_the_same_data_fits_nothing_and_changes_nothing(tmp_path, m
     first = run_job(tmp_path, shop(4), refresh=False)
     fits = []
     monkeypatch.setattr(OwnModel, "fit", lambda *_: fits.append("own") or {})
-    monkeypatch.setattr("csrl_duck.pipeline.blending.fit_member", lambda *_: fits.append("pooled") or {})
+    monkeypatch.setattr("csrl_duck.pipeline.fit.pooled.fit_member", lambda *_: fits.append("pooled") or {})
     assert run_job(tmp_path, shop(4)) == first
     assert fits == []
 
@@ -67,6 +69,7 @@ def test_a_refresh_fits_only_new_items_and_those_whose_costs_changed(first_run, 
 
     found, first = run_job(folder, tables, ICPF, {"refresh": {"max_age_days": 10}}), first_run[1]
     assert fitted_on(found) == dict.fromkeys([*EVERY_ITEM, "a_short"], FIRST) | {"i0": day(0), "a_long": day(0)}
+    assert found["told"] == "Items that get a model of their own: 1 that had none, and 1 whose costs changed."
     assert {row["date"] for row in found["forecasts"]} == {day(1), day(2), day(3)}
     for sku in ("i1", "i2", "i3"):
         assert of(found, "selected_features", sku) == of(first, "selected_features", sku) != []
@@ -95,14 +98,56 @@ def test_a_new_cluster_of_the_users_does_not_take_anothers_stored_votes(tmp_path
 
 
 @pytest.mark.parametrize(
-    "change",
+    ("change", "reason"),
     [
-        {"refresh": {"max_age_days": 9}},
-        {"model": {"learner": "linear"}},
-        {"sales": {"past": []}},
+        ({"refresh": {"max_age_days": 9}}, "are 10 days old"),
+        ({"model": {"learner": "linear"}}, "stored, model.learner changed"),
+        ({"sales": {"past": []}}, "stored, the past columns changed"),
+        ({"forecast": {"horizon": 2}}, "stored, forecast.horizon changed"),
     ],
-    ids=["too old", "another config", "other columns"],
 )
-def test_old_models_and_those_of_another_config_or_other_columns_are_refitted(folder, change):
+def test_old_models_and_those_of_another_config_or_other_columns_are_refitted_with_the_reason(folder, change, reason):
     found = run_job(folder, shop(4), ICPF, change)
-    assert fitted_on(found) == dict.fromkeys(EVERY_ITEM, day(0))
+    assert fitted_on(found) == dict.fromkeys(EVERY_ITEM, day(0)) and reason in found["told"]
+
+
+def test_a_tiny_rise_in_all_costs_and_a_first_stock_out_fit_nothing(tmp_path):
+    tables, options = shop(4), {"sales": {"available": "in_stock"}}
+    tables["sales"] = [row | {"in_stock": row["day"] != day(-2)} for row in tables["sales"]]
+    run_job(tmp_path, tables, ICPF, options, as_of=FIRST, refresh=False)
+    tables["items"] = [row | {"under": row["under"] * 1.0001} for row in tables["items"]]
+    found = run_job(tmp_path, tables, ICPF, options)
+    assert (fitted_on(found), found["told"]) == (dict.fromkeys(EVERY_ITEM, FIRST), "")
+
+
+def test_a_suppliers_order_day_does_not_end_the_refreshes(tmp_path):
+    options = {"stock": {"on_hand": 5, "lead_time": 2}, "suppliers": {"order_days": "Mon"}}
+    for t in (-3, -2, 0):
+        found = run_job(tmp_path, shop(4, horizon=20), ICPF, options, as_of=day(t), refresh=t > -3)
+        assert fitted_on(found) == dict.fromkeys(EVERY_ITEM, day(-3))
+
+
+def test_a_refit_of_every_item_holds_the_examples_of_none(first_run, folder, monkeypatch):
+    """Its clusters have voted, so each item's examples are made and dropped with its batch."""
+    tables = shop(4)
+    tables["items"] = [row | {"under": row["under"] * 2} for row in tables["items"]]
+    config = configure(SHOP, ICPF, folder=folder)
+    monkeypatch.setattr("csrl_duck.engine.batches.PERIODS_PER_BATCH", 100)
+    job.run(config, workers=1, refresh=True, keep_work=folder / "work.duckdb", frames=frames(tables))
+    with duckdb.connect(folder / "work.duckdb") as db:
+        counts = "select (select count(*) from examples), count(*) from own_models where fitted_on = ?"
+        assert db.execute(counts, [day(0)]).fetchall() == [(0, 4)]
+
+
+def test_a_refresh_follows_restated_sales_and_a_level_that_moves(tmp_path):
+    tables = shop(3, days=400)
+    run_job(tmp_path, tables, as_of=day(-9), refresh=False)
+    usual = run_job(tmp_path, tables)
+    for row in tables["sales"]:
+        if row["units"] is not None and (row["sku"] == "i0" or (row["sku"] == "i1" and row["day"] > day(-9))):
+            row["units"] *= 3
+    found = run_job(tmp_path, tables, {"guards": {"max_drop": 1}})
+    assert set(fitted_on(found).values()) == {day(-9)}
+    for sku, factor in (("i0", 3), ("i1", 3), ("i2", 1)):
+        before, after = (of(each, "totals", sku)[0]["expected"] for each in (usual, found))
+        assert after == pytest.approx(factor * before, rel=0.3)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from csrl_duck.engine import batches
-from csrl_duck.pipeline import forecasting, selection
+from csrl_duck.pipeline.fit import pooled, selection
 from tests.pipeline.panels import ORIGIN, RESULTS, SHOP, day, rows, run, shop
 
 COMPARED = (*RESULTS, "examples", "features", "item_clusters")
@@ -42,7 +42,7 @@ def test_row_order_column_order_workers_and_batch_size_change_nothing(shop_resul
 
 
 def test_items_outside_the_pilot_are_served_alike_in_any_batches(monkeypatch):
-    monkeypatch.setattr(forecasting, "PILOT_SIZE", 3)
+    monkeypatch.setattr(pooled, "PILOT_SIZE", 3)
     tables, options = shop(items=16, days=60), {"model": {"clusters": 1}}
     together = run(tables, SHOP, options)
     pilot, selected = ({row["sku"] for row in together[table]} for table in ("examples", "selected_features"))
@@ -59,7 +59,7 @@ def test_items_outside_the_pilot_are_served_alike_in_any_batches(monkeypatch):
 def test_one_more_day_leaves_the_older_examples_as_they_were():
     before, after = (run(shop(items=2), SHOP, as_of=day(t))["examples"] for t in (-1, 0))
     keys = [
-        {(row["sku"], row["t"] + t, row["step"]) for row in found if row["role"] == "train"}
+        {(row["sku"], row["t"] + t, row["step"]) for row in found if row["split"] == "train"}
         for found, t in ((before, -1), (after, 0))
     ]
     assert len(keys[0]) > 300 and keys[0] < keys[1]

@@ -1,60 +1,50 @@
-"""The lists of steps, and what the engine promises about them."""
-
-import re
+"""What the engine promises about steps and schemas."""
 
 import duckdb
 import pytest
 
-from csrl_duck.engine.steps import Step, run
+from csrl_duck.engine.steps import run, tables_read
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.forecasting import forecast
 from csrl_duck.progress import Progress
-from docs.write_steps import SQL, STAGES, in_order, reads
-from tests.pipeline.panels import SHOP, configure, shop, staged
-
-STEPS = [step for title, steps in STAGES.items() if title != "The simulation" for step, _ in in_order(steps)]
+from tests.pipeline.panels import SHOP, configure, forecast, shop, staged
 
 
-def test_every_step_reads_only_what_an_earlier_one_wrote():
-    written = set()
-    for step in STEPS:
-        assert set(reads(step)) <= written, step.template
-        written.add(step.table)
-
-
-def test_only_the_models_read_what_was_cleaned_for_them():
-    """So no stock figure, amount of money or score can rest on a freak's replacement or on borrowed history."""
-    cleaned = re.compile(r"\b(?:from|join)\s+\(*(?:series|item_levels|examples|split_examples)\b")
-    readers = {file.relative_to(SQL).as_posix() for file in SQL.rglob("*.sql") if cleaned.search(file.read_text())}
-    of_models = ("features/", "seasons/", "selection/", "fit/", "members/", "blend/", "state/", "planning/scenario_")
-    assert {name for name in readers if not name.startswith(of_models)} == {
-        "compare/cell_costs.sql",  # It trains on the examples, and prices against item_sales.
-        "compare/compared_items.sql",
-        "compare/shared_attributes.sql",
-        "compare/split_examples.sql",
-        "compare/voters.sql",
-        "planning/group_correlations.sql",
-        "planning/lent_series.sql",
-        "results/correlations.sql",
-        "results/promotions.sql",
-        "staging/input_summary.sql",
-    }
-
-
-def test_every_step_begins_by_saying_what_its_rows_are():
-    firsts = {step.template: (SQL / f"{step.template}.sql").read_text().partition("\n")[0] for step in STEPS}
-    assert [template for template, line in firsts.items() if not line.startswith(("-- One ", "-- The "))] == []
-
-
-def test_a_step_that_is_skipped_leaves_no_table_to_read():
+def test_a_schema_hides_tables_only_from_itself_and_those_made_from_it():
     with Workspace(1) as work:
-        work.db.execute("create table own_fits as select 1 as item")
-        with pytest.raises(duckdb.CatalogException, match="own_fits") as failure:
-            run(
-                work.given(own_models=False, reusing=False),
-                [Step("fit/own_fits", when="own_models"), Step("results/decompositions")],
-            )
-    assert failure.value.__notes__ == ["in step results/decompositions"]
+        work.store("series", "select 1 as demand")
+        with work.schema("scenario") as tried:
+            tried.store("series", "select 2 * demand as demand from series")
+            later, beside = tried.schema("later"), work.schema("beside")
+            later.drop("series")
+            assert [each.db.table("series").fetchall() for each in (work, tried, later, beside)] == [
+                [(1,)], [(2,)], [(2,)], [(1,)]
+            ]  # fmt: skip
+        schemas = work.db.sql("select schema_name from duckdb_schemas() where not internal").fetchall()
+        assert schemas == [(beside.name,)]
+
+
+def test_a_call_cannot_read_what_another_left_beside_it():
+    with Workspace(1) as work:
+        work.schema("fit").store("item_models", "select 1 as item")
+        with pytest.raises(duckdb.CatalogException, match="item_models") as failure:
+            run(work.schema("forecast"), "predict/explain/decompositions")
+    assert failure.value.__notes__ == ["in step predict/explain/decompositions"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "tables"),
+    [
+        ("with a as (from b) from a join c using (x) where x in (from d)", "bcd"),
+        ("with a as (from a) from a", "a"),
+        ("with a as (from b), b as materialized (from c) from a, b", "bc"),
+        ("from (with a as (from b) from a), a", "ab"),
+        ("with recursive a as (from b union all from a join c using (x)) from a", "bc"),
+        ("select 'from a' as b -- join c", ""),
+    ],
+)
+def test_the_tables_that_a_query_reads_are_told_from_its_ctes(sql, tables):
+    with Workspace(1) as work:
+        assert tables_read(work, sql) == set(tables)
 
 
 def test_progress_counts_each_item_once():
@@ -67,8 +57,7 @@ def test_progress_counts_each_item_once():
         def advance(self, count):
             left[-1] -= count
 
-    config = configure(SHOP)
-    with staged(shop(items=3), config) as (work, panel):
-        work.progress = Counting()
-        forecast(work, config, panel)
-    assert set(left) == {0}
+    with staged(shop(items=3), configure(SHOP)) as panel:
+        panel.tables.progress = Counting()
+        forecast(panel)
+    assert len(left) > 5 and set(left) == {0}

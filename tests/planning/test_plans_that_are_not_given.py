@@ -6,8 +6,7 @@ from pytest import approx
 
 from csrl_duck.decisions.mixtures import mixture
 from csrl_duck.levels import LEVELS
-from csrl_duck.pipeline.forecasting import forecast
-from tests.pipeline.panels import configure, day, read, rows, run, staged, week
+from tests.pipeline.panels import configure, day, forecast, read, rows, run, staged, week
 from tests.staging import staged as staging
 
 SHELF, CUT = 3.0, 2.0
@@ -86,8 +85,8 @@ def test_beyond_the_plans_an_item_is_promoted_as_often_as_usual(as_list):
     config = configure(
         plans, forecast={"horizon": 30}, costs={"under": 2}, scenarios={"none": {"set": {"promo": -1e-9}}}
     )
-    with staged({"sales": sales, "listed": listed}, config) as (work, panel):
-        forecast(work, config, panel)
+    with staged({"sales": sales, "listed": listed}, config) as panel:
+        work = forecast(panel)
         far = {
             table: [row for row in read(work, table) if row["date"] > day(100)]
             for table in ("forecasts", "scenarios", "explanations")

@@ -88,8 +88,8 @@ def test_the_band_of_a_total_follows_how_much_items_move_together(common):
     rng = np.random.default_rng(0)
     units = rng.poisson(30 * (1 + common * rng.standard_normal(200)), (30, 200))
     tables = {"sales": [row for n in range(30) for row in panels.rows(f"i{n}", units[n])]}
-    with panels.staged(tables, settings := panels.configure(model={"method": "pooled"})) as (work, panel):
-        panels.forecast(work, settings, panel)
+    with panels.staged(tables, panels.configure(model={"method": "pooled"})) as panel:
+        work = panels.forecast(panel)
         widths = [row["high"] - row["low"] for row in panels.read(work, "group_forecasts")]
     assert np.mean(widths) == pytest.approx(2.563 * np.sqrt(900 + (900 * common) ** 2), rel=0.3)
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from csrl_duck.commands import run as job
 from csrl_duck.config import Config
-from csrl_duck.pipeline import job
 from csrl_duck.report import write_report
 from tests.orders.project import day, project
 

@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from csrl_duck.commands import run as job
+from csrl_duck.commands.simulate import run_simulation
 from csrl_duck.config import load_config
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.simulating import run_simulation
 from csrl_duck.report import write_report
 from tests.orders.project import project, query, steady_sales
 from tests.report.pages import card, go, item, rows

@@ -6,10 +6,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from csrl_duck.pipeline import job
-from csrl_duck.pipeline.backtesting import run_backtest
-from csrl_duck.pipeline.comparing import run_compare
-from csrl_duck.pipeline.simulating import run_simulation
+from csrl_duck.commands import run as job
+from csrl_duck.commands.backtest import run_backtest
+from csrl_duck.commands.compare import run_compare
+from csrl_duck.commands.simulate import run_simulation
 from csrl_duck.report import write_report
 from tests.orders.project import day, project, query
 from tests.report.pages import card, figures, go, item, rows, traces

@@ -1,11 +1,16 @@
 """The estimates of effects, on arrays."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from csrl_duck.frequency import MONTH, WEEK
+from csrl_duck.frequency import DAY, MONTH, WEEK
+from csrl_duck.models.state import from_bytes
 from csrl_duck.seasons.effects import PARTS, Calendar, decompose
 from csrl_duck.seasons.shifts import level_before
+from csrl_duck.seasons.smoothing import kernel_ratio
+from csrl_duck.seasons.tasks import Seasons
 
 T = np.arange(-59, 13)
 CALENDAR = Calendar(MONTH, T, np.ones(len(T)), {"time_of_year": T % 12})
@@ -36,6 +41,68 @@ def test_a_periods_own_demand_hardly_reaches_its_factor():
     demand = np.random.default_rng(0).poisson(100 * (1 + T % 12 / 12), (50, len(T)))
     raised = demand * np.where(T == -30, 1.5, 1)
     assert (yearly(raised) / yearly(demand))[:, T == -30].mean() == pytest.approx(1, abs=0.03)
+
+
+def lifts(demand, promoted):
+    t = np.arange(1 - demand.shape[1], 1)
+    calendar, no_groups = Calendar(DAY, t, np.ones(len(t)), {}), np.zeros((*demand.shape, 0, len(PARTS)))
+    return np.exp(decompose(demand * 1.0, calendar, no_groups, promoted[..., None] * 1.0).slopes[:, 0])
+
+
+def test_a_rare_tenfold_promotion_is_recovered():
+    promoted = np.tile(np.arange(400) % 50 == 0, (5, 1))
+    assert lifts(np.random.default_rng(0).poisson(100 * 10**promoted), promoted) == pytest.approx(10, rel=0.1)
+
+
+def test_a_constant_series_does_not_hide_what_promotions_do_to_the_others():
+    rng = np.random.default_rng(0)
+    promoted = rng.random((50, 100)) < 0.1
+    demand = rng.poisson(5 * 2**promoted)
+    demand[0] = 42
+    assert lifts(demand, promoted)[1:].mean() == pytest.approx(2, rel=0.15)
+
+
+def test_a_level_is_exactly_zero_where_nothing_sold():
+    sold = np.random.default_rng(0).gamma(1, 1000, (20, 200)) * (np.arange(200) < 100)
+    assert (kernel_ratio(sold, np.ones_like(sold), 2)[:, 104:] == 0).all()
+
+
+def effects_up_to(frequency, horizon):
+    """What the three tasks make of the same history, on a calendar that goes so far ahead."""
+    year, rng = frequency.year, np.random.default_rng(0)
+    t = np.arange(1 - 3 * year, 4 * year)
+    terms = {
+        "weekday": t % 7,
+        # Few past periods have a holiday, but most far ones do.
+        "holiday": np.where((t % 5 == 0) | (t > 2), t % 2, -1),
+        "observance": np.where(t == year, 0, -1),
+        "time_of_year": t % year,
+    }
+    length, promoted = 1 + (t % 3 == 0) / 10, rng.random((6, len(t))) < 0.2
+    means = 50 * length * (1 + t % 7 / 7) * (1 + (terms["holiday"] == 0)) * (1 + promoted)
+    # One item's season ends just after the shortest calendar does.
+    means[0] *= (t - 3) % year > year / 2
+    demand = np.where(t <= 0, rng.poisson(means), np.nan)
+
+    kept = t <= horizon
+    calendar = Calendar(frequency, t[kept], length[kept], {name: cells[kept] for name, cells in terms.items()})
+    keys = np.column_stack([np.repeat(np.arange(6), kept.sum()), np.tile(t[kept], 6)])
+    rows = {"key": keys, "demand": demand[:, kept].ravel(), "plans": promoted[:, kept].reshape(-1, 1) * 1.0}
+    block = {"country": 0, "rows": rows, "items": {"groups": np.array([[0, 1], [0, 2]] * 3)}}
+    seasons = Seasons(frequency, {0: calendar}, None)
+    groups = seasons.of_groups({"country": 0, "rows": rows | {"demand": rows["demand"] + 50}})["effects"]
+    seasons = replace(seasons, groups=groups["effects"].reshape(6, -1, len(PARTS)))
+    return replace(seasons, common=from_bytes(seasons.in_common(block)["state"])).of_items(block)
+
+
+@pytest.mark.parametrize("frequency", [DAY, WEEK, MONTH], ids=str)
+@pytest.mark.parametrize("horizon", [1, 2, 5])
+def test_effects_do_not_depend_on_how_far_the_calendar_goes(frequency, horizon):
+    near, far = effects_up_to(frequency, horizon), effects_up_to(frequency, 4 * frequency.year)
+    for table, columns in far.items():
+        shared = columns["t"] <= horizon if "t" in columns else slice(None)
+        for name, values in columns.items():
+            np.testing.assert_allclose(near[table][name] * 1.0, values[shared] * 1.0, 1e-7, 1e-9, err_msg=name)
 
 
 def test_only_a_change_that_a_series_is_not_used_to_counts_as_a_shift():

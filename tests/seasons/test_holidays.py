@@ -7,8 +7,8 @@ import holidays
 import pytest
 from holidays.registry import EntityLoader
 
-from csrl_duck.pipeline.staging import origin
-from csrl_duck.pipeline.staging.holidays import holidays_of
+from csrl_duck.pipeline.stage import origin
+from csrl_duck.pipeline.stage.holidays import holidays_of
 from tests.seasons.shapes import days, forecast
 from tests.staging.staged import busy, staged
 

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from csrl_duck.errors import InputError
+from csrl_duck.levels import LEVELS
+from csrl_duck.members import members_of
 from tests.pipeline.coherence import assert_coherent
-from tests.pipeline.panels import SHOP, run, shop
+from tests.pipeline.panels import SHOP, configure, day, forecast, read, run, shop, staged
 
 INSTALLED = importlib.util.find_spec("chronos") is not None
 MODEL = "amazon/chronos-bolt-tiny"
@@ -29,10 +31,20 @@ def test_it_joins_the_blend_from_its_hub_or_from_a_folder(tmp_path):
     assert ThreadPoolExecutor(1).submit(torch.get_num_threads).result() == torch.get_num_threads() == 3
     assert named["forecasts"] == saved["forecasts"]
     assert min(named.by_item("item_notes", "share_pretrained").values()) > 0.1
-    costs = {row["model"]: row["validation_cost"] for row in named["blend_weights"]}
-    assert costs["pretrained"] < 1.3 * np.median(list(costs.values()))
     with pytest.raises(InputError, match="holds a Chronos model"):
         run(shop(items=1), SHOP, model={"pretrained": str(tmp_path.parent)})
+
+
+@pytest.mark.skipif(not INSTALLED, reason="needs the extra `pretrained`")
+def test_it_forecasts_about_as_well_as_the_other_members():
+    tables, model = shop(items=3), {"method": "pooled", "pretrained": MODEL}
+    sold = {(row["sku"], row["day"]): row["units"] for row in tables["sales"]}
+    with staged(tables, configure(SHOP, model=model, forecast={"horizon": 14}), day(-14)) as panel:
+        asked = read(forecast(panel), "member_distributions")
+    demand, levels = np.array([[sold[row["sku"], day(row["t"] - 14)]] for row in asked]), np.array(LEVELS)
+    errors = {name: demand - [row[name] for row in asked] for name in members_of(panel.config.model)}
+    pinball = {name: np.maximum(levels * error, (levels - 1) * error).mean() for name, error in errors.items()}
+    assert pinball["pretrained"] < 1.3 * np.median(list(pinball.values()))
 
 
 @pytest.mark.skipif(INSTALLED, reason="the extra is installed")

@@ -59,12 +59,19 @@ def test_an_april_peak_does_not_follow_an_easter_that_was_always_in_april():
     assert found.of("forecasts", "i0", "expected")[2:4] == pytest.approx([1000, 3000], rel=0.15)
 
 
-def test_each_item_has_the_holidays_of_its_country():
-    dates, countries = days(date(2024, 11, 18), 1150, 14), ["US", "DE"] * 2
+@pytest.mark.parametrize(
+    ("countries", "weekend"),
+    [(["US", "DE"] * 2, 1), (["US", "DE", *["US"] * 6, "DE"], 3), (["US", "DE", *["DE"] * 6, "US", "US"], 3)],
+    ids=["even", "among Americans", "among Germans"],
+)
+def test_each_item_has_the_holidays_of_its_country(countries, weekend):
+    """Items that share a strong pattern of weekdays follow their group closely, but not on its holidays."""
+    dates = days(date(2024, 11, 18), 1150, 14)
     eves = {
         when - timedelta(1) for when, name in holidays.US(years=range(2021, 2025)).items() if "Thanksgiving" in name
     }
-    means = [[200 if when in eves and country == "US" else 40 for when in dates] for country in countries]
+    usual = {when: 40 * (weekend if when.weekday() > 4 else 1) for when in dates}
+    means = [[200 if when in eves and country == "US" else usual[when] for when in dates] for country in countries]
     tables = {"items": [{"sku": f"i{n}", "land": country} for n, country in enumerate(countries)]}
     found = forecast(dates, means, 14, tables=tables, items={"source": "items", "country": "land"})
     assert [found.of("forecasts", sku, "expected")[8] for sku in ("i0", "i1")] == pytest.approx([200, 40], rel=0.2)

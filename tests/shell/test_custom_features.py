@@ -8,8 +8,8 @@ import pytest
 from csrl_duck.config import load_config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.custom_features import custom_features
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
+from csrl_duck.pipeline.stage.custom_features import checked
 from tests.shell.project import csrl, sales, write_project
 
 ITEM = "partition by store, item"
@@ -74,11 +74,11 @@ def with_features(folder, features):
 def judge(finished):
     config = load_config(finished / "csrl.toml")
     with Workspace(1) as work:
-        panel = stage(work, config, read_inputs(work, config))
+        panel = stage(read_inputs(work, config), config)
 
         def judged(expressions):
             features = {f"f{number}": sql for number, sql in enumerate(expressions)}
-            return custom_features(work.given(panel=panel), with_features(finished, features), panel).features
+            return checked(panel, features, "features.custom").expressions
 
         yield judged
 
@@ -92,7 +92,7 @@ def test_whatever_could_see_ahead_or_beyond_the_item_is_refused_by_name(judge):
 
 
 def test_only_the_date_and_plans_are_read_at_the_target(judge):
-    assert {feature.expression: feature.at_origin for feature in judge(AT_ORIGIN)} == AT_ORIGIN
+    assert {feature.sql: feature.at_origin for feature in judge(AT_ORIGIN)} == AT_ORIGIN
 
 
 def test_check_names_a_bad_feature_and_warns_of_an_empty_one(finished):

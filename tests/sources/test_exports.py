@@ -14,7 +14,7 @@ from odf.text import P
 from csrl_duck.cli.init import init
 from csrl_duck.config import load_config
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.staging import read_inputs
+from csrl_duck.pipeline.stage import read_inputs
 
 DAYS = [date(2025, 1, 1) + timedelta(days) for days in range(30)]
 MONTHS = [f"{date(2024, month, 1):%b %Y}" for month in range(1, 7)]

@@ -12,10 +12,10 @@ import pytest
 from typer.testing import CliRunner
 
 from csrl_duck.cli import app
+from csrl_duck.commands.run import forecast
 from csrl_duck.config import parse_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs
 from tests.sources.reading import Folder
 
 HEADER = ("sku", "day", "units", "price")
@@ -87,7 +87,7 @@ def results(path, work, form):
     values["sales"] = {"item": "sku", "date": "day", "demand": "units", "known": "price"} | values["sales"]
     rest = {"costs": {"over": 1, "under": 4}, "forecast": {"horizon": HORIZON}, "model": {"method": "recent_quantile"}}
     config = parse_config(values | rest, path)
-    forecast(work, config, stage(work, config, read_inputs(work, config)))
+    work = forecast(read_inputs(work, config), config).tables
     # This method ignores price, so the series that any method would be given are compared too.
     queries = ("from series", "select key_0, date, quantity, expected from forecasts join item_keys using (item)")
     return [work.db.execute(f"{query} order by all").fetchall() for query in queries]

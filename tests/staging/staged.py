@@ -10,7 +10,7 @@ from csrl_duck.config import parse_config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
 
 MONDAY = date(2024, 1, 1)
 
@@ -82,21 +82,21 @@ class Staged:
         return finding["count"], finding["examples"]
 
 
-def read_back(work, panel):
+def read_back(panel):
     labelled = "select label, {0}.* exclude (item) from {0} join item_keys using (item) order by {1}"
     queries = {"series": labelled.format("series", "item, t"), "items": labelled.format("items", "item")}
     queries["anomalies"] = "select label, date, kind from anomalies join item_keys using (item) order by all"
     queries |= {
         name: f"from {name}" for name in ("calendar", "public_holidays", "checks", "input_summary", "item_keys")
     }
-    return Staged(panel, {name: work.db.sql(sql).to_arrow_table().to_pylist() for name, sql in queries.items()})
+    return Staged(panel, {name: panel.tables.db.sql(sql).to_arrow_table().to_pylist() for name, sql in queries.items()})
 
 
-def staged(rows, /, as_of=None, frames=None, workers=1, progress=None, horizon=None, **sections):
+def staged(rows, /, as_of=None, frames=None, workers=1, progress=None, ahead=True, **sections):
     config = parse_config(settings(**sections))
     tables = {name: table(given) for name, given in {"sales": rows, **(frames or {})}.items()}
     with Workspace(workers, progress) as work:
-        return read_back(work, stage(work, config, read_inputs(work, config, tables), as_of, horizon))
+        return read_back(stage(read_inputs(work, config, tables), config, as_of, ahead))
 
 
 def refusal(rows, /, **options):

@@ -2,8 +2,8 @@
 
 import pytest
 
+from csrl_duck.commands.check import check
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.checking import check
 from tests.orders.project import day, project, steady_sales
 
 STOCK = {"on_hand": "on_hand", "lead_time": 1}

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from csrl_duck.pipeline.staging.covariates import MAX_LEVELS
+from csrl_duck.pipeline.stage.covariates import MAX_LEVELS
 from tests.staging.staged import daily, day, refusal, row, staged, table
 
 
@@ -45,7 +45,7 @@ def test_a_known_column_with_no_future_is_refused_with_the_dates_needed():
 
 
 def test_history_alone_needs_no_plans():
-    result = staged(daily("a", [1] * 5, price=2.0), sales={"known": "price"}, horizon=0)
+    result = staged(daily("a", [1] * 5, price=2.0), sales={"known": "price"}, ahead=False)
     assert result.column("a", "price", future=True) == [2] * 5
 
 

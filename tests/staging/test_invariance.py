@@ -7,7 +7,7 @@ import pytest
 
 from csrl_duck.config import parse_config
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs, stage
 from tests.staging.staged import day, read_back, row, settings, staged, table
 
 SALES = {"known": "price", "past": ["revenue", "sky"], "available": "ok"}
@@ -34,7 +34,8 @@ def order_lines():
 
 
 def outputs(result):
-    return result.panel, {name: rows for name, rows in result.tables.items() if name != "item_keys"}
+    facts = {name: value for name, value in vars(result.panel).items() if name != "tables"}
+    return facts, {name: rows for name, rows in result.tables.items() if name != "item_keys"}
 
 
 @pytest.fixture(scope="module")
@@ -90,8 +91,8 @@ def test_one_workspace_stages_several_origins(reference):
     config = parse_config(settings(sales=SALES))
     with Workspace(1) as work:
         inputs = read_inputs(work, config, {"sales": table(order_lines())})
-        earlier = read_back(work, stage(work, config, inputs, day(10), horizon=5))
-        again = read_back(work, stage(work, config, inputs, day(CUTOFF)))
+        earlier = read_back(stage(inputs, config.for_earlier_origins(horizon=5), day(10)))
+        again = read_back(stage(inputs, config, day(CUTOFF)))
     assert (len(earlier.future), len(earlier.tables["items"])) == (5, 4)
     assert again.tables == reference.tables
 

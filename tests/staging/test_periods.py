@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from csrl_duck.frequency import FREQUENCIES
-from csrl_duck.pipeline.staging import origin
+from csrl_duck.pipeline.stage import origin
 from csrl_duck.timeline import Grid
 from tests.staging.staged import daily, day, refusal, row, staged
 

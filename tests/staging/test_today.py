@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from csrl_duck.cli import app
-from csrl_duck.pipeline.staging import origin
+from csrl_duck.pipeline.stage import origin
 from tests.dirty.feeds import changed, steady
 from tests.staging.staged import day, row, staged, table
 

@@ -13,9 +13,9 @@ import threading
 from collections import Counter
 from pathlib import Path
 
+from csrl_duck.commands import run as job
 from csrl_duck.config import load_config
 from csrl_duck.errors import CsrlError
-from csrl_duck.pipeline import job
 from csrl_duck.progress import Progress
 
 

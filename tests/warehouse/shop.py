@@ -7,8 +7,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from csrl_duck.commands import run as job
 from csrl_duck.config import load_config
-from csrl_duck.pipeline import job
 
 HORIZON = 3
 CONFIG = f"""

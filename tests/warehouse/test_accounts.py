@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from csrl_duck.commands.job import republish
 from csrl_duck.errors import BusyError
-from csrl_duck.pipeline import job
 from csrl_duck.progress import Progress
 from csrl_duck.report import write_report
 from csrl_duck.store.lock import sole_job
@@ -29,7 +29,7 @@ def access(file):
 def test_a_file_that_is_replaced_keeps_its_owner_group_and_mode(shop):
     config = shop.config(**TARGETS)
     files = [shop.folder / name for name in ("bi.duckdb", "plan.xlsx", "exports/latest.txt", "report.html")]
-    job.republish(config)
+    republish(config)
     write_report(config)
     for file in files:
         os.chown(file, OTHER, OTHER + 1)
@@ -53,7 +53,7 @@ def as_a_plain_account(shop, *arguments, **settings):
 
 def test_a_second_account_runs_the_job_among_the_leftovers_of_the_first(shop):
     settings = TARGETS | {"publish__keep_exports": 2}
-    job.republish(shop.config(**settings))
+    republish(shop.config(**settings))
     shop.night(31, **settings)
     (shop.folder / "exports/.csrl.partial").mkdir()
     for name in (".bi.duckdb.partial", "exports/.csrl.partial/forecasts.csv"):

@@ -10,8 +10,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from csrl_duck.commands import run as job
 from csrl_duck.errors import BusyError, InputError
-from csrl_duck.pipeline import job
 from csrl_duck.progress import Progress
 from csrl_duck.store.lock import sole_job
 from tests.warehouse.shop import HORIZON, WHOLE, Shop, whole_run

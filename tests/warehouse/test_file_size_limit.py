@@ -3,8 +3,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from csrl_duck.commands import run as job
+from csrl_duck.commands.job import republish
 from csrl_duck.errors import CsrlError
-from csrl_duck.pipeline import job
 from csrl_duck.progress import Progress
 from tests.warehouse.shop import WHOLE, whole_run
 
@@ -28,7 +29,7 @@ def limited(step, size):
 @pytest.mark.parametrize(("step", "size"), [("Publishing", 100_000), ("Storing results", 2_000_000)])
 def test_a_limit_that_stops_the_snapshot_says_that_the_run_is_stored(shop, step, size):
     config = shop.config(publish__snapshot="bi.duckdb")
-    job.republish(config)
+    republish(config)
     shop.sell(31)
     stored = r"(?s)Nothing was published.*File too large.*results are stored in.*`csrl publish`"
     with pytest.raises(CsrlError, match=stored), limited(step, size) as progress:
@@ -36,5 +37,5 @@ def test_a_limit_that_stops_the_snapshot_says_that_the_run_is_stored(shop, step,
     assert (whole_run(shop.rows(WHOLE)), whole_run(shop.rows(WHOLE, "bi.duckdb"))) == (2, 1)
     assert shop.rows("select command, status from csrl.runs where run_id > 2") == [("publish", "failed")]
 
-    job.republish(config)
+    republish(config)
     assert whole_run(shop.rows(WHOLE, "bi.duckdb")) == 2

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
+from csrl_duck.commands.job import open_job
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.job import open_job
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.model import Model
+from csrl_duck.pipeline.stage import read_inputs, stage
 from csrl_duck.store.runs import current
-from csrl_duck.store.stored_models import load_stored_models
+from csrl_duck.store.stored_models import read_model_rows
 from tests.warehouse.shop import HORIZON, day, units
 
 LIVE = "select sku, date, cutoff, actual, quantity, cost from csrl.costs where kind = 'live' order by all"
@@ -115,12 +116,10 @@ def test_stored_models_follow_their_items_and_never_come_from_the_future(shop):
     config = shop.config()
     for as_of, expected in ((None, [(20, True), (30, True)]), (day(29), [])):
         with open_job("run", config, 1) as job:
-            panel = stage(job.work, config, read_inputs(job.work, config), as_of)
-            loaded = load_stored_models(
-                job.work, config, job.run.with_input(job.work, panel), current(job.earlier, "run")
-            )
-            found = "select key_0, decode(model) = label from stored_item_models join item_keys using (item) order by 1"
-            assert (job.work.db.execute(found).fetchall() if loaded else []) == expected
+            panel = stage(read_inputs(job.work, config), config, as_of)
+            refusal = read_model_rows(job.work, config, job.run.with_input(panel), current(job.earlier, "run"))
+            found = "select key_0, decode(model) = label from item_models join item_keys using (item) order by 1"
+            assert ([] if refusal else Model.load(job.work, "model_rows").tables.db.sql(found).fetchall()) == expected
 
     assert shop.night(31, refresh=True).refreshed
     assert shop.column("select sku from csrl.totals order by 1") == [1, 20, 30]

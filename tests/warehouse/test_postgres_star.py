@@ -2,9 +2,9 @@
 
 import pytest
 
+from csrl_duck.commands.backtest import run_backtest
+from csrl_duck.commands.job import republish
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.backtesting import run_backtest
-from csrl_duck.pipeline.job import republish
 from csrl_duck.store.catalog import declared
 from tests.warehouse.test_postgres_target import psql, released  # noqa: F401
 from tests.warehouse.test_star import ITEMS, ODD, describe

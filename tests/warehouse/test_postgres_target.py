@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
+from csrl_duck.commands.job import republish
 from csrl_duck.config import load_config
 from csrl_duck.errors import BusyError, CsrlError, InputError
-from csrl_duck.pipeline.job import republish
 from csrl_duck.publish import postgres as target
 from tests.warehouse.released import unpack
 from tests.warehouse.shop import Shop

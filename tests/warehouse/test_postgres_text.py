@@ -3,8 +3,8 @@
 import psycopg
 import pytest
 
+from csrl_duck.commands import run as job
 from csrl_duck.errors import CsrlError
-from csrl_duck.pipeline import job
 from csrl_duck.progress import Progress
 from tests.warehouse.shop import Shop
 

@@ -7,8 +7,8 @@ import duckdb
 import openpyxl
 import pytest
 
+from csrl_duck.commands.job import republish
 from csrl_duck.errors import CsrlError, InputError
-from csrl_duck.pipeline.job import republish
 from csrl_duck.publish import xlsx
 from tests.warehouse.shop import WHOLE, Shop, whole_run
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import duckdb
 import pytest
 
+from csrl_duck.commands.backtest import run_backtest
+from csrl_duck.commands.run import forecast
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
+from csrl_duck.field import Field
 from csrl_duck.levels import LEVELS
-from csrl_duck.panel import Field
-from csrl_duck.pipeline.backtesting import run_backtest
-from csrl_duck.pipeline.forecasting import forecast
-from csrl_duck.pipeline.staging import read_inputs, stage
+from csrl_duck.pipeline.stage import read_inputs
 from csrl_duck.store import catalog, migrations
 from tests.warehouse.shop import WHOLE, Shop, day, units, whole_run
 
@@ -108,8 +108,7 @@ def test_savings_and_feature_use_follow_the_stored_rows(shop):
 def test_named_rows_match_what_lands(used):
     config = used.config()
     with Workspace(1) as work:
-        panel = stage(work, config, read_inputs(work, config))
-        forecast(work, config, panel)
+        work, panel = forecast(read_inputs(work, config), config)
         for name in ("forecasts", "totals", "quantiles", "total_quantiles", "items", "actuals"):
             rows = catalog.named_rows(work, panel, name)
             assert rows.column_names[0] == "sku"

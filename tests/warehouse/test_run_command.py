@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from csrl_duck.cli import app
-from csrl_duck.pipeline import job
+from csrl_duck.commands import run as job
 
 
 def csrl(command, shop, *options):

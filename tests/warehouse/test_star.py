@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import csrl_duck
+from csrl_duck.commands.backtest import run_backtest
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.backtesting import run_backtest
 from csrl_duck.store.catalog import declared
 from tests.warehouse.shop import Shop, day, units
 

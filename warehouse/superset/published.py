@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from csrl_duck.engine.templates import identifier, text, to_sql
 from csrl_duck.errors import InputError
-from csrl_duck.panel import Field
+from csrl_duck.field import Field
 from csrl_duck.publish.postgres_owner import read_schema
 from csrl_duck.store.catalog import Layout, declared, layout_of
 from csrl_duck.store.naming import result_name

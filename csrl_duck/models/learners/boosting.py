@@ -1,9 +1,11 @@
-"""What the two boosted learners share: their settings, and the cost as gradients and Hessians."""
+"""What the two boosted learners share: their settings, the cost as gradients and Hessians, and a booster a member."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
+from csrl_duck.cost import Cost
+from csrl_duck.models.examples import Examples
 from csrl_duck.models.learners import Members
 from csrl_duck.models.learners.objective import Objective, typical_size
 from csrl_duck.models.state import State
@@ -25,25 +27,29 @@ def derivatives(objective: Objective, output: np.ndarray) -> tuple[np.ndarray, n
     return slope * (typical_size(output - objective.target, weight) / steepness), weight
 
 
-def own_columns(x: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """A member's columns, with NaN for infinity. Boosters need a column, so a member with none gets zeros."""
-    own = x[:, columns] if len(columns) else np.zeros((len(x), 1), np.float32)
-    return np.where(np.isfinite(own), own, np.nan)
-
-
-def store(objective: Objective, members: Members, boosters: Iterable[bytes]) -> State:
+def fit(
+    boost: Callable[[np.ndarray, Objective], bytes], examples: Examples, members: Members, cost: Cost, seed: int
+) -> State:
+    """`boost` grows one booster on a member's columns, and returns it as its library saves it."""
+    objective = Objective.of(examples, cost)
     state = {"line": np.array([objective.centre, objective.spread]), "members": np.array(len(members))}
-    for member, (columns, booster) in enumerate(zip(members, boosters, strict=True)):
+    for member, columns in enumerate(members):
+        booster = boost(_own_columns(examples.x, columns), objective)
         state |= {f"columns{member}": columns, f"booster{member}": np.frombuffer(booster, np.uint8)}
     return state
 
 
-def stored(state: State, x: np.ndarray) -> Iterator[tuple[bytes, np.ndarray]]:
-    """Each member's booster, and its columns of `x`."""
-    for member in range(int(state["members"])):
-        yield state[f"booster{member}"].tobytes(), own_columns(x, state[f"columns{member}"])
-
-
-def forecasts(state: State, outputs: list[np.ndarray]) -> np.ndarray:
+def predict(output: Callable[[bytes, np.ndarray], np.ndarray], state: State, x: np.ndarray) -> np.ndarray:
+    """`output` applies one saved booster to a member's columns."""
     centre, spread = state["line"]
+    outputs = [
+        output(state[f"booster{member}"].tobytes(), _own_columns(x, state[f"columns{member}"]))
+        for member in range(int(state["members"]))
+    ]
     return centre + spread * np.column_stack(outputs).astype(float)
+
+
+def _own_columns(x: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """A member's columns, with NaN for infinity. Boosters need a column, so a member with none gets zeros."""
+    own = x[:, columns] if len(columns) else np.zeros((len(x), 1), np.float32)
+    return np.where(np.isfinite(own), own, np.nan)

@@ -1,13 +1,12 @@
 """LightGBM, with the cost as its objective, starting from the best constant."""
 
+from functools import partial
+
 import lightgbm
 import numpy as np
 
-from csrl_duck.cost import Cost
-from csrl_duck.models.examples import Examples
-from csrl_duck.models.learners import Members, boosting
+from csrl_duck.models.learners import boosting
 from csrl_duck.models.learners.objective import Objective
-from csrl_duck.models.state import State
 
 _SETTINGS = {
     "learning_rate": boosting.RATE,
@@ -24,20 +23,6 @@ _SETTINGS = {
 }
 
 
-def fit(examples: Examples, members: Members, cost: Cost, seed: int) -> State:
-    objective = Objective.of(examples, cost)
-    boosters = (_boost(boosting.own_columns(examples.x, columns), objective) for columns in members)
-    return boosting.store(objective, members, boosters)
-
-
-def predict(state: State, x: np.ndarray) -> np.ndarray:
-    outputs = [
-        np.asarray(lightgbm.Booster(model_str=text.decode()).predict(own, num_threads=1))
-        for text, own in boosting.stored(state, x)
-    ]
-    return boosting.forecasts(state, outputs)
-
-
 def _boost(x: np.ndarray, objective: Objective) -> bytes:
     rows = lightgbm.Dataset(x, objective.target, params=_SETTINGS)
     booster = lightgbm.Booster(_SETTINGS, rows)
@@ -46,3 +31,11 @@ def _boost(x: np.ndarray, objective: Objective) -> bytes:
         for _ in range(boosting.ROUNDS):
             booster.update(fobj=lambda output, _: boosting.derivatives(objective, output))
     return booster.model_to_string().encode()
+
+
+def _output(booster: bytes, x: np.ndarray) -> np.ndarray:
+    return np.asarray(lightgbm.Booster(model_str=booster.decode()).predict(x, num_threads=1))
+
+
+fit = partial(boosting.fit, _boost)
+predict = partial(boosting.predict, _output)

@@ -11,7 +11,7 @@ from csrl_duck.sources.guessing.history import History
 
 Values = dict[str, Any]
 
-_SHOWN = ("source", "sheet", "layout", "item", "date", "date_parts", "demand", "available", "known", "price", "past")
+SHOWN = ("source", "sheet", "layout", "item", "date", "date_parts", "demand", "available", "known", "price", "past")
 _LAYOUT_KEYS = ("layout", "ignore", "date_parts")
 
 
@@ -79,7 +79,7 @@ class Draft:
         }
         if sales.get("count_rows"):
             shown["demand"] = "one unit for each row"
-        lines = [(key, shown.get(key)) for key in _SHOWN]
+        lines = [(key, shown.get(key)) for key in SHOWN]
         lines += [("attributes", values.get("items", {}).get("attributes")), ("not used", self.unused)]
         lines += [("frequency", str(history.frequency)), ("horizon", values["forecast"]["horizon"])]
         examples = ", ".join(history.examples) + ", ..." * (history.items > len(history.examples))

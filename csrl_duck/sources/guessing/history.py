@@ -47,7 +47,7 @@ def read_history(reader: Reader, sales: Sales, covariates: Sequence[str]) -> His
     [(first, last, units, items, examples, repeats, ends)] = work.rows("sources/sales_span", **aliases)
     if last is None:
         raise InputError(f"{sales.source or 'The query'} has no row with a number in {sales.demand!r}.")
-    work.create("staging/sales_dates", as_of=date.max)
+    work.create("stage/calendar/sales_dates", as_of=date.max)
     frequency = FREQUENCIES.get(reader.config.forecast.frequency or "") or natural_frequency(grain_of_rows(work, None))
     planned = {name: end for name, end in zip(covariates, ends, strict=True) if end}
     found = (

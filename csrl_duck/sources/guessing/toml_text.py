@@ -6,22 +6,10 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
+from csrl_duck.sources.guessing.draft import SHOWN
+
 _SECTIONS = ("sales", "items", "costs", "forecast")
-_KEYS = (
-    "source",
-    "query",
-    "sheet",
-    "layout",
-    "item",
-    "date",
-    "date_parts",
-    "demand",
-    "available",
-    "known",
-    "price",
-    "past",
-    "aggregate",
-)
+_KEYS = ("query", *SHOWN, "aggregate")
 _COMMENTS = {
     "database": "Results land here, in schema csrl. Paths are relative to this file.",
     "sales.layout": "A column for each date or item. An empty cell sold nothing. Names that no column has are labels.",

@@ -2,7 +2,7 @@
 {% set class = "transaction records" %}
 {% set units = frequency | string ~ "s" %}
 {% for name, value, description in [
-    ("demand_last", "now.demand", "Demand in the latest " ~ frequency | string),
+    ("demand_last", "now.adjusted", "Demand in the latest " ~ frequency | string),
     ("demand_mean_" ~ frequency.short, "now.mean_short", "Mean demand over the last " ~ frequency.short ~ " " ~ units),
     ("demand_mean_" ~ (2 * frequency.short), "now.mean_double", "Mean demand over the last " ~ (2 * frequency.short) ~ " " ~ units),
     ("demand_mean_" ~ frequency.medium, "now.mean_medium", "Mean demand over the last " ~ frequency.medium ~ " " ~ units),
@@ -26,6 +26,6 @@
     {% call feature(class, "zeros_" ~ frequency.short, "The share of the last " ~ frequency.short ~ " " ~ units ~ " with no sale") %}now.zeros_short{% endcall %}
     {% call feature(class, "zeros_" ~ frequency.medium, "The share of the last " ~ frequency.medium ~ " " ~ units ~ " with no sale") %}now.zeros_medium{% endcall %}
     {% call feature(class, "zeros_slow", "The long-run share of " ~ units ~ " with no sale") %}now.zeros_slow{% endcall %}
-    {% call feature(class, "since_sale", "The time since the last sale") %}ln(1 + now.since_sale){% endcall %}
+    {% call feature(class, "since_sale", "The time since the last sale") %}ln(1 + now.age - now.age_at_sale){% endcall %}
     {# Capped, so that it marks a young item and not a date. #}
     {% call feature(class, "age", "How new the item is") %}ln(least(now.age, {{ frequency.medium }})){% endcall %}

@@ -1,5 +1,5 @@
 -- One row per detailed item and feature of its own model, the best first. A cycle's sine and cosine share their words.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 select place, coalesce(description, feature) as words
 from {{ rows.stored("selected_features") }}
 inner join detailed_items using (item)

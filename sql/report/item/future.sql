@@ -1,5 +1,5 @@
 -- One row per detailed item and future period: its forecast, with the ends of the 80% and 95% ranges.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 select
     place,
     date,

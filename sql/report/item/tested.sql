@@ -1,5 +1,5 @@
 -- One row per detailed item and period of the backtest: its latest forecast.
-{% import "views/_rows.sql" as rows with context %}
+{% import "store/views/_rows.sql" as rows with context %}
 select place, date, round(arg_max_null(actual, cutoff), 3) as demand, round(arg_max_null(quantity, cutoff), 2) as quantity
 from {{ rows.stored("costs") }}
 inner join detailed_items using (item)

@@ -24,8 +24,7 @@ function methodView() {
       heatCard(),
       card("third", "How it was forecast",
         facts(["Method", shown.method], ["Horizon", periods(shown.horizon)], ["Items", whole(totals.items)]),
-        weights.map((row) => shareBar(MODELS[row.model] ?? row.model, row.weight)),
-        weights.length > 0 && note(`Each model's weight follows its cost on ${shown.frequency}s that were held out from fitting.`)),
+        weights.map((row) => shareBar(MODELS[row.model] ?? row.model, row.weight))),
       clusters().size > 0 && clustersCard(),
       data.comparison.length
         ? [countsCard(), boxesCard(), comparisonCard()]

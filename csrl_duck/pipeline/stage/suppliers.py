@@ -1,0 +1,55 @@
+"""Reads and checks the suppliers' terms."""
+
+import pyarrow as pa
+
+from csrl_duck.config.section import bare
+from csrl_duck.config.stock import Suppliers, weekday_bits
+from csrl_duck.frequency import Frequency
+from csrl_duck.pipeline.findings import errors
+from csrl_duck.pipeline.stage.columns import headers_of, spare, with_columns
+from csrl_duck.pipeline.stage.terms import periods_per_unit, term_faults
+from csrl_duck.sources import Column, Reader
+
+_DAYS = ("order_days", "delivery_days")
+
+
+def read_suppliers(
+    reader: Reader, settings: Suppliers, in_stock: str | None, frequency: Frequency
+) -> tuple[Suppliers, list[str]]:
+    """Leaves `suppliers`. Returns the section with its columns, and what is wrong. `in_stock` is the stock's column."""
+    work, stated, fields, texts, problems = reader.work, settings, {}, set(), []
+    if settings.given:
+        headers = headers_of(reader, settings, "suppliers")
+        key = settings.supplier or (in_stock if in_stock and bare(in_stock) in map(bare, headers) else "supplier")
+        settings = settings.model_copy(update={"supplier": key})
+        settings = with_columns(reader, settings, "suppliers", spare(headers, settings))
+        read = reader.read(settings, [Column(key, "supplier", "key"), *_terms(settings)], "raw_suppliers", "suppliers")
+        fields = {field.column: field for field in read}
+    for term in _DAYS:
+        found = work.db.table("raw_suppliers").select(f"{term}::varchar").fetchall() if term in fields else []
+        cells = {text for (text,) in found if text}
+        if cells and not getattr(stated, term) and all(text.strip().removesuffix(".0").isdigit() for text in cells):
+            name = getattr(settings, term)
+            problems.append(
+                f"suppliers: {name!r} holds plain numbers. If they are weekdays, with Monday as 1, write "
+                f'{term} = "{name}"; if they are the days until delivery, write lead_time = "{name}".'
+            )
+        texts |= cells | {getattr(settings, term) or ""}
+    bits = {"written": pa.array(list(texts), pa.string()), "bits": pa.array(map(weekday_bits, texts), pa.int32())}
+    work.load("weekday_lists", pa.table(bits))
+    converted = periods_per_unit(settings, frequency)
+    work.create("stage/stock/suppliers", settings=settings, fields=fields, periods_per_unit=converted)
+
+    days = "suppliers: these are not weekdays: {}. Write days such as 'Mon, Thu' or 'Mon-Fri', or leave the cell empty."
+    return settings, problems or [
+        *term_faults(work, "suppliers", "suppliers", settings.columns, settings.allowed),
+        *errors(work, "repeated_suppliers", "suppliers: there are several rows for {}. Keep one for each."),
+        *errors(work, "unreadable_weekdays", days),
+    ]
+
+
+def _terms(settings: Suppliers) -> list[Column]:
+    days = {term: name for term in _DAYS if (name := getattr(settings, term)) and not weekday_bits(name)}
+    return [
+        Column(name, term, "text" if term in days else "number") for term, name in (settings.columns | days).items()
+    ]

@@ -1,0 +1,26 @@
+-- One row per method, item and period after this cutoff: what the forecast would have cost.
+{% import "macros/cost.sql" as cost %}
+with quantities as (
+    select {{ settings.method | text }} as method, item, date, step, quantity from forecasts
+{% if settings.method != "recent_quantile" %}
+    union all
+    select 'recent_quantile' as method, item, date, step, baseline_quantity as quantity from forecasts
+{% endif %}
+)
+
+select
+    'backtest' as kind,
+    method,
+    {{ panel.origin }} as cutoff,
+    item,
+    date,
+    step,
+    actual,
+    quantity,
+    {{ cost.overstock("quantity", "actual", "over_cost", settings.scoring, settings) }} as overstock_cost,
+    {{ cost.shortage("quantity", "actual", "under_cost", settings.scoring, settings) }} as shortage_cost,
+    overstock_cost + shortage_cost as cost
+from quantities
+inner join {{ outcomes }} as outcomes using (item, date)
+inner join items using (item)
+where quantity is not null

@@ -1,7 +1,0 @@
--- One row per example, with its role. Selection and fitting see only 'train': rows up to the item's cut and any ballot.
--- A test row's origin is the cut or later, or the model would have learnt from periods after that origin.
-select examples.* replace (
-    case when t <= least(cut, {{ ballot }}) then 'train' when t - step >= cut then 'test' else 'unused' end as role
-)
-from examples
-inner join item_splits using (item)

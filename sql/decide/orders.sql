@@ -1,0 +1,70 @@
+-- One row per item: its order and how it came about, or why it has none.
+{% import "macros/sums.sql" as sums %}
+{% macro demand_until(period) -%}
+    coalesce(max(expected) filter (periods = least({{ period | sql }}, horizon)), 0)
+    + greatest({{ period | sql }} - horizon, 0) * later_demand
+{%- endmacro %}
+with demands as (
+    select
+        item,
+        {{ demand_until("start") }} as to_start,
+        (1 - first_share) * ({{ demand_until("start + 1") }} - to_start) + to_start as gone,
+        greatest({{ demand_until("start + arrival") }} - gone, 0) as lead_time_demand,
+        greatest({{ demand_until("start + arrival + review") }} - gone - lead_time_demand, 0) as review_demand
+    from order_terms
+    inner join sums using (item)
+    group by item, start, first_share, arrival, review, horizon, later_demand
+),
+
+coming as (
+    select
+        item,
+        {{ sums.exact("quantity") }} as on_order,
+        {{ sums.exact("if(fate = 'overdue', quantity, 0)") }} as overdue
+    from awaited_orders
+    where fate <> 'given up'
+    group by item
+),
+
+running_out as (
+    select item, min(date) as stockout_date from stock_projection where stockout_chance >= 0.5 group by item
+)
+
+select
+    item,
+    case
+        when state = 'unlisted' then 'no_forecast'
+        when on_hand is null then 'no_stock'
+        when not orderable then 'not_orderable'
+        when silent_items.item is not null then 'held'
+        when over_cost is null then 'no_cost'
+        when choices.order_quantity is null then 'no_forecast'
+        else 'ok'
+    end as status,
+    if(status in ('not_orderable', 'held'), 0, choices.order_quantity) as order_quantity,
+    ordering.date as order_date,
+    arriving.date as arrival_date,
+    on_hand,
+    if(stock.item is null, null, coalesce(coming.on_order, 0)) as on_order,
+    if(stock.item is null, null, coalesce(coming.overdue, 0)) as overdue,
+    coalesce(arrival - start - 1, lead_time) as lead_time,
+    coalesce(next_arrival - arrival, review) as review,
+    if(not loose and stock.item is not null, coalesce(pack_size, 1), pack_size) as pack_size,
+    minimum,
+    lead_time_demand,
+    review_demand,
+    ideal_quantity,
+    changed_by,
+    outlooks.* exclude (item) replace (if(status = 'no_cost', null, stockout_chance) as stockout_chance),
+    stockout_date
+from items
+left join stock using (item)
+left join schedule using (item)
+left join silent_items using (item)
+left join order_choices as choices using (item)
+left join demands using (item)
+left join coming using (item)
+left join running_out using (item)
+left join (select unnest(outlooks, recursive := true) from stock_outlooks) as outlooks using (item)
+left join order_periods as ordering on placed = ordering.t
+left join order_periods as arriving on arrival = arriving.t

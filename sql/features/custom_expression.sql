@@ -1,6 +1,0 @@
--- A user's feature on its own. It is only parsed, to judge what it reads.
-{% from "macros/custom.sql" import windows %}
-select
-{{ custom.features[0].expression | sql }}
-from periods
-{{ windows(custom) }}

@@ -1,0 +1,34 @@
+{# Packs the items of a CTE `chosen` for a UDF: one row for each of its blocks and countries. #}
+periods as (
+    select
+        block,
+        country,
+        list({
+            'key': [item, t],
+            'demand': if(capped, null, demand),
+            'plans': [{% for known in panel.known %}coalesce({{ known }}, 'nan'), {% endfor %}]::double[]
+        }) as rows
+    from series
+    inner join chosen using (item)
+    where t > {{ -frequency.seasons }}
+    group by all
+),
+
+-- An item's group in each grouping, with -1 for none: all items, its cluster, and two attributes.
+described as (
+    select block, country, list({'key': [item], 'groups': groups}) as items
+    from chosen
+    inner join (
+        select item, list(coalesce(group_number, -1) order by grouping_id) as groups
+        from (select item, range as grouping_id from chosen, range(4))
+        left join memberships using (item, grouping_id)
+        group by item
+    ) using (item)
+    group by all
+),
+
+blocks as (
+    select {'country': country, 'rows': rows, 'items': items} as block
+    from periods
+    inner join described using (block, country)
+),

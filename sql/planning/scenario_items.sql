@@ -1,2 +1,0 @@
--- The rows of `items` that a scenario changes.
-select * from items semi join scenario_series using (item)

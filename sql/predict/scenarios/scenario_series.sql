@@ -1,0 +1,20 @@
+-- The rows of `series` for the items that a scenario changes, with its values in the future periods that it names.
+{% set condition = "custom_%d" % changed | length %}
+with values_set as materialized (
+    from (
+{% include "features/custom/custom_values.sql" %}
+
+    )
+    where t > 0 and {{ condition | sql }} <> 0
+)
+
+select series.* replace (
+{% for field in changed %}
+    coalesce(custom_{{ loop.index0 }}, {{ field }}) as {{ field }}{% if not loop.last %},{% endif %}
+
+{% endfor %}
+)
+from series
+left join values_set using (item, t)
+where item in (select item from values_set)
+order by item, t

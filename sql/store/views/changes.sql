@@ -1,0 +1,50 @@
+-- One row per item that the current and the previous run both forecast for some date.
+{% import "store/views/_rows.sql" as rows with context %}
+with previous as (
+    from csrl_store.forecasts where run_id = ({% include "store/views/_previous_run.sql" %})
+),
+
+compared as (
+    select
+        latest.run_id, item, previous.run_id as previous_run_id,
+        count(*) as periods,
+        sum(previous.quantity order by date) as previous_quantity,
+        sum(latest.quantity order by date) as quantity
+    from {{ rows.stored("forecasts") }} as latest
+    join previous using (item, date)
+    group by all
+),
+
+explained as (
+    select 1 as side, * from {{ rows.stored("explanations") }}
+    union all
+    select -1 as side, * from csrl_store.explanations where run_id = ({% include "store/views/_previous_run.sql" %})
+),
+
+moves as (
+    select item, driver, round(sum(side * units), 2) as moved
+    from (
+        select item, side, unnest(drivers) as driver, unnest(units) as units
+        from (from explained qualify count(*) over (partition by item, date) = 2)
+    )
+    group by item, driver
+    having moved <> 0
+),
+
+causes as (
+    select
+        item,
+        first(driver order by abs(moved) desc, driver) as driver,
+        first(moved order by abs(moved) desc, driver) as driver_change,
+        string_agg(driver || printf(' %+.2f', moved), ', ' order by abs(moved) desc, driver) as drivers
+    from moves
+    group by item
+)
+
+select
+    *,
+    quantity - previous_quantity as change,
+    (quantity - previous_quantity) / nullif(previous_quantity, 0) as relative_change,
+    rank() over (order by abs(quantity - previous_quantity) desc) as rank
+from compared
+left join causes using (item)

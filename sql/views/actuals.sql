@@ -1,5 +1,0 @@
--- One row per item of the current run and date.
-{% import "views/_rows.sql" as rows with context %}
-select items.run_id, item, date, demand, capped, promoted
-from csrl_store.actuals
-join {{ rows.stored("items") }} as items using (item)
