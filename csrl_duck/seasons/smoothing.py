@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from csrl_duck.compiled import cached_njit
+
 _MOST_GROWTH = 2
 """A level that more than doubled or halved in a year had a launch or an end, which will not happen again."""
 
@@ -26,13 +28,24 @@ def kernel_ratio(above: np.ndarray, below: np.ndarray, bandwidth: int) -> np.nda
 
 
 def _triangular_sum(values: np.ndarray, bandwidth: int) -> np.ndarray:
-    width, periods = 2 * bandwidth + 1, values.shape[1]
-    sums = np.zeros((len(values), periods + 2 * width, *values.shape[2:]))
-    sums[:, width + 1 : width + 1 + periods] = values
-    for _ in range(2):
-        # Differences of cumulative sums are exactly 0 over a run of zeros, so no level comes out negative.
-        np.cumsum(sums, axis=1, out=sums)
-        sums = sums[:, width:] - sums[:, :-width]
+    columns = np.ascontiguousarray(np.atleast_3d(values), float)
+    return _two_moving_sums(columns, 2 * bandwidth + 1).reshape(values.shape)
+
+
+@cached_njit(nogil=True)
+def _two_moving_sums(values: np.ndarray, width: int) -> np.ndarray:
+    """Each is a difference of cumulative sums. That is exactly 0 over a run of zeros, so no level is negative."""
+    series, periods, columns = values.shape
+    sums, first, second = np.empty_like(values), np.zeros(periods + 2 * width), np.zeros(periods + width)
+    for row in range(series):
+        for column in range(columns):
+            once = twice = 0.0
+            for t in range(periods + width - 1):
+                once += values[row, t, column] if t < periods else 0.0
+                twice += once - first[t + 1]
+                first[t + 1 + width], second[t + 1] = once, twice
+            for t in range(periods):
+                sums[row, t, column] = second[t + width] - second[t]
     return sums
 
 

@@ -19,6 +19,10 @@
 {% for past in panel.past %}
     {% do means.append((past.column ~ "_usual", past.column, "level")) %}
 {% endfor %}
+{# A forecast has one origin for each item, and so needs no sorting and no window, which are most of the work. #}
+{% macro so_far(name, total="sum") -%}
+    {% if first_origin %}{{ total | sql }}({{ name | sql }}) over so_far{% else %}{{ name | sql }}{% endif %}
+{%- endmacro %}
 with origins as (
     select distinct item, t - step as origin from example_keys
 ),
@@ -48,7 +52,7 @@ periods as (
 {% if panel.past %}
     inner join series using (item, t)
 {% endif %}
-    -- Each period goes to the first origin at or after it. A forecast has only one, and so needs no sorting.
+    -- Each period goes to the first origin at or after it.
     {{ "asof" | sql if first_origin else "" | sql }} inner join origins on item_levels.item = origins.item and item_levels.t <= origins.origin
 ),
 
@@ -76,13 +80,13 @@ select
     item,
     t,
 {% for name, _, _ in means %}
-    sum({{ name | sql }}_sum) over so_far / sum({{ name | sql }}_weight) over so_far as {{ name | sql }},
+    {{ so_far(name ~ "_sum") }} / {{ so_far(name ~ "_weight") }} as {{ name | sql }},
 {% endfor %}
-    max(age_at_sale) over so_far as age_at_sale,
+    {{ so_far("age_at_sale", "max") }} as age_at_sale,
     -- The centred sums of least squares, for the slope of log demand (y) on each plan (x).
 {% for c in known %}
-    sum({{ c }}_xy) over so_far - sum({{ c }}_x) over so_far * sum({{ c }}_y) over so_far / sum({{ c }}_n) over so_far as {{ c }}_sxy,
-    sum({{ c }}_xx) over so_far - pow(sum({{ c }}_x) over so_far, 2) / sum({{ c }}_n) over so_far as {{ c }}_sxx,
+    {{ so_far(c ~ "_xy") }} - {{ so_far(c ~ "_x") }} * {{ so_far(c ~ "_y") }} / {{ so_far(c ~ "_n") }} as {{ c }}_sxy,
+    {{ so_far(c ~ "_xx") }} - pow({{ so_far(c ~ "_x") }}, 2) / {{ so_far(c ~ "_n") }} as {{ c }}_sxx,
 {% endfor %}
 from stretches
 window so_far as (partition by item order by t rows unbounded preceding)

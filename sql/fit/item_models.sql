@@ -1,4 +1,10 @@
--- One row per item: its cluster and its own model, if it has one.
-select item_clusters.*, own_models.* exclude (item) replace (coalesce(fitted_on, {{ fitted_on }}) as fitted_on)
+-- One row per item: its cluster and its own model, if it has one. That is new, or else kept from the earlier model.
+with models as not materialized (
+    select * from own_models
+    union all by name
+    select * exclude (cluster) from item_models anti join own_items using (item)
+)
+
+select item_clusters.*, models.* exclude (item) replace (coalesce(fitted_on, {{ fitted_on }}) as fitted_on)
 from item_clusters
-left join (from own_models where model is not null) as own_models using (item)
+left join (from models where model is not null) as models using (item)

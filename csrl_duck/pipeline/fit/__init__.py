@@ -68,7 +68,7 @@ def features_for(panel: Panel, settings: Settings) -> Features:
 def _choose_items(history: Workspace) -> Workspace:
     work = history.schema("fit")
     run(work, "fit/own_items", "fit/pilot_items", "fit/selection/voters", size=pooled.PILOT_SIZE)
-    work.create("fit/kept_models", "own_models")
+    work.store("own_models", "select * exclude (cluster) from item_models limit 0")
     return work
 
 
