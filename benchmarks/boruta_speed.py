@@ -28,7 +28,7 @@ def read_items(path: str, count: int) -> Iterator[Item]:
     """The rows that selection sees, one a period, for a fixed random sample of items."""
     with duckdb.connect(path, read_only=True) as work:
         names = [name for (name,) in work.table("features").order("position").select("name").fetchall()]
-        rows = work.table("examples").filter("role = 'train' and draw = 0 and target is not null")
+        rows = work.table("examples").filter("split = 'train' and draw = 0 and target is not null")
         sizes = rows.aggregate("item, count(*)").order("item").fetchall()
         items = [item for item, size in sizes if size >= FEWEST_ROWS]
         for item in np.random.default_rng(0).permutation(items)[:count]:

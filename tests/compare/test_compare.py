@@ -166,7 +166,7 @@ def test_the_papers_protocol_with_stockouts_and_a_failing_item(monkeypatch):
     options = {"protocol": "paper", "methods": "all_features"}
     found = compared(tables, compare=options, model={"min_history": 10}, sales={"available": "in_stock"})
 
-    assert {(row["step"], row["scale"]) for row in found["examples"]} == {(1, 1)}
+    assert {(row["step"], row["target_scale"]) for row in found["examples"]} == {(1, 1)}
     tested = Counter((row["sku"], row["test_periods"]) for row in found["comparison_costs"])
     assert tested == {(sku, -cut - 5 * (sku == "i0")): 2 for sku, cut in CUTS.items() if sku != "i1"}
     assert {(row["protocol"], row["items"]) for row in found["comparison"]} == {("paper", 5)}
