@@ -100,7 +100,7 @@ class Contest:
         keys = public_keys(self.panel.keys)
         matching = " and ".join(f"forecasts.{identifier(key.name)} = item_keys.{key.column}" for key in keys)
         answers = self.work.db.sql("from results.csrl.forecasts").set_alias("forecasts")
-        answers = answers.join(self.work.db.table("item_keys"), matching)
+        answers = answers.join(self.work.table("item_keys"), matching)
         table = answers.select("item_keys.item, forecasts.date, forecasts.quantity").to_arrow_table()
         self.work.db.execute("detach results")
         shutil.rmtree(database.parent)

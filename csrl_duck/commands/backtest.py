@@ -92,4 +92,4 @@ def find_margins(work: Workspace, horizon: int) -> None:
 
 
 def savings_in(work: Workspace) -> list[Saving]:
-    return [Saving(**row) for row in work.db.table("backtest_summary").to_arrow_table().to_pylist()]
+    return [Saving(**row) for row in work.table("backtest_summary").to_arrow_table().to_pylist()]

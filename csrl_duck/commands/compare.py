@@ -61,7 +61,7 @@ def run_compare(
         job.land(done, as_of)
         work.create("commands/compare/size_bands")
         tables = ("comparison", "size_bands", "comparison_tests")
-        return Comparison(panel, *(work.db.table(name).to_arrow_table() for name in tables))
+        return Comparison(panel, *(work.table(name).to_arrow_table() for name in tables))
 
 
 def compare(inputs: Inputs, config: Config, as_of: date | None = None) -> Done:

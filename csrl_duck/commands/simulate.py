@@ -40,7 +40,7 @@ def run_simulation(
     with open_job("simulate", config, workers, progress) as job:
         done = simulate(read_inputs(job.work, config), config, as_of)
         job.land(done, as_of)
-        summary, curve = (done.tables.db.table(f"simulation_{name}").to_arrow_table() for name in ("summary", "curve"))
+        summary, curve = (done.tables.table(f"simulation_{name}").to_arrow_table() for name in ("summary", "curve"))
         return summary.to_pylist(), curve.to_pylist()
 
 

@@ -165,6 +165,10 @@ class Workspace:
         for table in tables:
             self.db.execute(f"drop table if exists {self._own(table)}")
 
+    def table(self, name: str) -> duckdb.DuckDBPyRelation:
+        """Not `db.table`, which in DuckDB 1.5 prefers the main schema to those before it on the path."""
+        return self.db.sql(f"from {identifier(name)}")
+
     def has(self, table: str) -> bool:
         return table in self.holders()
 

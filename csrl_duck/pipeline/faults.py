@@ -14,7 +14,7 @@ _ACTION = "Forecast without that part; see the notes in csrl.items. Please repor
 
 def load_faults(work: Workspace, faults: Sequence[Fault]) -> None:
     """Leaves `item_faults`: a row for each item and part that its forecast lacks."""
-    everyone = work.db.table("items").select("item").fetchnumpy()["item"].tolist()
+    everyone = work.table("items").select("item").fetchnumpy()["item"].tolist()
     reasons = _first_reasons(fault for fault in faults if fault.items == ())
     rows = {
         (item, part): {"item": item, "part": part, "reason": reasons.get(part, reason)}

@@ -54,7 +54,7 @@ class Model:
         """Leaves `shared_models`, which has the spec and each shared table as bytes."""
         parts = {_SPEC: self.spec.model_dump_json().encode()}
         for name in filter(self.tables.owns, SHARED):
-            parts[name] = as_bytes(self.tables.db.table(name).order("all").to_arrow_table())
+            parts[name] = as_bytes(self.tables.table(name).order("all").to_arrow_table())
         self.tables.load("shared_models", pa.table({"name": list(parts), "model": list(parts.values())}))
 
     def rows(self) -> pa.Table:
@@ -65,7 +65,7 @@ class Model:
     @classmethod
     def load(cls, work: Workspace, table: str) -> Self:
         """From a table of such rows, for the items that `work` has read."""
-        parts = dict(work.db.table(table).filter("name is not null").select("name, model").fetchall())
+        parts = dict(work.table(table).filter("name is not null").select("name, model").fetchall())
         try:
             spec = Spec.model_validate_json(parts.pop(_SPEC, b""))
         except ValidationError:

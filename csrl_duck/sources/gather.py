@@ -121,7 +121,7 @@ def _work_type(column: Column, table: Typed, layout: Layout) -> str:
 
 
 def cell_types(work: Workspace, table: str = "source_cells") -> dict[str, str]:
-    rows = work.db.table(table)
+    rows = work.table(table)
     return dict(zip(rows.columns, map(str, rows.types), strict=True))
 
 

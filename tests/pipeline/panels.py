@@ -87,7 +87,7 @@ def frames(tables):
 def read(work, table):
     """A work table as a list of dicts in a fixed order, with each item's label as `sku`."""
     query = f"from {table}"
-    if "item" in work.db.table(table).columns:
+    if "item" in work.table(table).columns:
         query = f"select label as sku, {table}.* exclude (item) from {table} join item_keys using (item)"
     return work.db.sql(f"{query} order by all").to_arrow_table().to_pylist()
 

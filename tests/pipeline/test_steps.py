@@ -16,7 +16,7 @@ def test_a_schema_hides_tables_only_from_itself_and_those_made_from_it():
             tried.store("series", "select 2 * demand as demand from series")
             later, beside = tried.schema("later"), work.schema("beside")
             later.drop("series")
-            assert [each.db.table("series").fetchall() for each in (work, tried, later, beside)] == [
+            assert [each.table("series").fetchall() for each in (work, tried, later, beside)] == [
                 [(1,)], [(2,)], [(2,)], [(1,)]
             ]  # fmt: skip
         schemas = work.db.sql("select schema_name from duckdb_schemas() where not internal").fetchall()

@@ -44,7 +44,7 @@ def learn_priors(work: Workspace, panel: Panel) -> None:
 
 def item_effects(work: Workspace, panel: Panel) -> list[Steps]:
     """The steps that end in `period_effects`."""
-    [(state,)] = work.db.table("effect_priors").fetchall()
+    [(state,)] = work.table("effect_priors").fetchall()
     seasons = replace(_with_groups(work, panel), common=state and from_bytes(state))
     fallback = Fallback("the effects of the calendar and the plans", partial(items_in, "items"))
     return [
@@ -74,6 +74,6 @@ def _with_groups(work: Workspace, panel: Panel) -> Seasons:
         "select (select max(group_number) + 2 from memberships), count(distinct t) from calendar_terms"
     ).fetchall()
     groups = np.zeros((count, periods, len(PARTS)), np.float32)
-    for number, effects in zip(*work.db.table("group_effects").fetchnumpy().values(), strict=True):
+    for number, effects in zip(*work.table("group_effects").fetchnumpy().values(), strict=True):
         groups[number] = np.reshape(effects, (periods, -1))
     return replace(_seasons(work, panel), groups=groups)

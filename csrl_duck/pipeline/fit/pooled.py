@@ -36,7 +36,7 @@ def fit_pooled(work: Workspace, panel: Panel, settings: Settings, features: Feat
     )
     work.progress.step("Training the pooled models")
     work.create("fit/pooled_sample")
-    task = partial(fit_member, columns_of(work.db.table("pooled_sample").to_arrow_table()))
+    task = partial(fit_member, columns_of(work.table("pooled_sample").to_arrow_table()))
     function = Function("fit_member", task, "state blob", Fallback("the training of the pooled members", no_items))
     copies = [(name, copy) for name in sorted(members_of(settings)) for copy in range(member_named(name).COPIES)]
     run(work, Step("fit/member_models", function), "fit/blend_weights", copies=copies)

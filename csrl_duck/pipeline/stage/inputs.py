@@ -194,7 +194,7 @@ def _read_calendar(work: Workspace, reader: Reader, source: Source) -> Grid:
     if len(names := starts or names) != 1:
         raise InputError("forecast.calendar: give it one column of first days, or name that column `start`.")
     reader.read(source, [Column(names[0], "date", "date")], "raw_calendar", "forecast.calendar")
-    firsts = {day for (day,) in work.db.table("raw_calendar").fetchall()}
+    firsts = {day for (day,) in work.table("raw_calendar").fetchall()}
     # A list of dates needs no header.
     with suppress(ValueError):
         firsts.add(date.fromisoformat(names[0].strip()))

@@ -46,7 +46,7 @@ def read_overrides(work: Workspace, reader: Reader, given: Overrides, fields: Se
 def match_overrides(work: Workspace, chosen: Sequence[Field]) -> None:
     """Needs the staged `items` and `calendar`."""
     steps = ("stage/overrides/overrides", "stage/overrides/override_items", "stage/overrides/override_cells")
-    run(work, *steps, chosen=chosen, given=work.db.table("raw_overrides").columns)
+    run(work, *steps, chosen=chosen, given=work.table("raw_overrides").columns)
     found = look(work, "odd_overrides", _FAULTS)
     problems = [f"overrides: {_FAULTS[kind].format(examples)}" for kind, (_, examples) in found.items()]
     overlap = "overrides: these overlap and disagree: {}. Keep one of each pair, or part their items or dates."

@@ -72,7 +72,7 @@ def note_unmatched(work: Workspace, side: SideTable, severity: Severity = "info"
 
 def digest(work: Workspace, table: str, columns: Sequence[str] = ()) -> None:
     """Makes a run with other rows in this table no repeat of this one."""
-    columns = columns or [name for name in work.db.table(table).columns if name != "item"]
+    columns = columns or [name for name in work.table(table).columns if name != "item"]
     work.create("stage/series/digest", "input_summary", rows=table, columns=columns)
 
 

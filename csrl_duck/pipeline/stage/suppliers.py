@@ -26,7 +26,7 @@ def read_suppliers(
         read = reader.read(settings, [Column(key, "supplier", "key"), *_terms(settings)], "raw_suppliers", "suppliers")
         fields = {field.column: field for field in read}
     for term in _DAYS:
-        found = work.db.table("raw_suppliers").select(f"{term}::varchar").fetchall() if term in fields else []
+        found = work.table("raw_suppliers").select(f"{term}::varchar").fetchall() if term in fields else []
         cells = {text for (text,) in found if text}
         if cells and not getattr(stated, term) and all(text.strip().removesuffix(".0").isdigit() for text in cells):
             name = getattr(settings, term)
