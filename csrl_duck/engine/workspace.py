@@ -167,7 +167,7 @@ class Workspace:
 
     def table(self, name: str) -> duckdb.DuckDBPyRelation:
         """Not `db.table`, which in DuckDB 1.5 prefers the main schema to those before it on the path."""
-        return self.db.sql(f"from {identifier(name)}")
+        return self.db.sql(f"from {identifier(name)}").set_alias(name)
 
     def has(self, table: str) -> bool:
         return table in self.holders()
