@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-end-to-end lint bench superset
+.PHONY: demo test test-end-to-end lint bench prior superset
 
 demo: .venv/.has-product
 	$(BIN)/csrl demo $(ARGS)
@@ -30,11 +30,15 @@ lint: .venv/.has-tools
 bench: .venv-bench/.has-peers
 	.venv-bench/bin/python -m benchmarks.peers $(ARGS)
 
+# Trains the prior on simulated demand, and writes its weights into the package. Only this needs torch.
+prior: .venv-prior/.has-torch
+	.venv-prior/bin/python -m training.train $(ARGS)
+
 # Imports the dashboard into a real Superset, and looks at it in Chromium. It needs PostgreSQL too.
 superset: .venv/.has-tools .venv-superset/.has-superset
 	CSRL_REQUIRE_SERVICES=1 $(BIN)/pytest warehouse/superset/check_dashboard.py $(ARGS)
 
-.venv/bin/uv .venv-bench/bin/uv .venv-superset/bin/uv: %/bin/uv:
+.venv/bin/uv .venv-bench/bin/uv .venv-prior/bin/uv .venv-superset/bin/uv: %/bin/uv:
 	$(PYTHON) -m venv $*
 	$*/bin/pip install --quiet uv
 
@@ -50,6 +54,10 @@ INSTALL = $(@D)/bin/uv pip install --quiet --compile-bytecode --python $(@D)/bin
 
 .venv-bench/.has-peers: pyproject.toml | .venv-bench/bin/uv
 	$(INSTALL) '.[bench]'
+	touch $@
+
+.venv-prior/.has-torch: pyproject.toml | .venv-prior/bin/uv
+	$(INSTALL) '.[train]'
 	touch $@
 
 # Each check starts from a copy of the empty Superset that this leaves in .venv-superset/home.

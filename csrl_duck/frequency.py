@@ -27,8 +27,8 @@ class Frequency:
     """How many earlier years tell of a season."""
     bandwidth: int
     """A local level is a mean over twice this many periods to each side."""
-    damping: float
-    """The share of a trend that is left after each period."""
+    context: int
+    """The prior reads at most this many periods, which is as many as it was trained on."""
     year_smoothing: int
     """Periods on each side of last year's date that are averaged with it."""
     smoothing: dict[str, float]
@@ -86,31 +86,31 @@ def own_frequency(lengths: list[int]) -> Frequency:
 # fmt: off
 DAY = Frequency(
     "day", "daily", days=1, months=0, lags=3, short=7, medium=28, long=91, year=364, years=3, year_smoothing=3,
-    smoothing={"fast": 0.2, "level": 0.05, "slow": 0.015}, bandwidth=14, damping=0.99,
+    smoothing={"fast": 0.2, "level": 0.05, "slow": 0.015}, bandwidth=14, context=1120,
     half_life=180, training=730, memory=1200, recent=28, min_history=50, quiet=56, outage=28,
 )
 WEEK = Frequency(
     "week", "weekly", days=7, months=0, lags=3, short=4, medium=13, long=52, year=52, years=5, year_smoothing=1,
-    smoothing={"fast": 0.3, "level": 0.1, "slow": 0.03}, bandwidth=2, damping=0.97,
+    smoothing={"fast": 0.3, "level": 0.1, "slow": 0.03}, bandwidth=2, context=280,
     half_life=78, training=260, memory=370, recent=13, min_history=50, quiet=13, outage=6,
 )
 MONTH = Frequency(
     "month", "monthly", days=31, months=1, lags=2, short=3, medium=6, long=12, year=12, years=5, year_smoothing=0,
-    smoothing={"fast": 0.5, "level": 0.2, "slow": 0.06}, bandwidth=1, damping=0.99,
+    smoothing={"fast": 0.5, "level": 0.2, "slow": 0.06}, bandwidth=1, context=140,
     half_life=36, training=120, memory=150, recent=12, min_history=24, quiet=6, outage=2,
 )
 FORTNIGHT = replace(
-    MONTH, name="fortnight", adjective="fortnightly", days=14, months=0, long=26, year=26, damping=0.98,
+    MONTH, name="fortnight", adjective="fortnightly", days=14, months=0, long=26, year=26, context=140,
     smoothing={"fast": 0.4, "level": 0.15, "slow": 0.045}, half_life=52, training=180, memory=240, recent=13, outage=3,
 )
 FOUR_WEEKS = replace(MONTH, name="four_weeks", adjective="four-weekly", days=28, months=0, long=13, year=13, recent=13)
 QUARTER = replace(
-    MONTH, name="quarter", adjective="quarterly", days=92, months=3, short=2, medium=4, long=8, year=4, damping=0.95,
+    MONTH, name="quarter", adjective="quarterly", days=92, months=3, short=2, medium=4, long=8, year=4, context=60,
     smoothing={"fast": 0.6, "level": 0.3, "slow": 0.1},
     half_life=16, training=60, memory=80, recent=8, min_history=16, quiet=4, outage=1,
 )
 YEAR = replace(
-    QUARTER, name="year", adjective="yearly", days=366, months=12, medium=3, long=5, year=1, damping=0.9,
+    QUARTER, name="year", adjective="yearly", days=366, months=12, medium=3, long=5, year=1, context=30,
     half_life=10, recent=5, min_history=12, quiet=3,
 )
 # fmt: on

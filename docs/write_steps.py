@@ -20,6 +20,7 @@ from csrl_duck.engine.workspace import Workspace, table_of
 from csrl_duck.frequency import DAY, MONTH, WEEK
 from csrl_duck.pipeline.fit import fit
 from csrl_duck.pipeline.model import Model
+from csrl_duck.pipeline.predict import predict
 from csrl_duck.pipeline.stage import read_inputs, stage
 
 SQL = Path(__file__).parents[1] / "sql"
@@ -133,9 +134,11 @@ def rehearsed() -> dict[str, Run]:
         Model.load(work, "model_rows")
         run.results_of(model, panel)
         compare.compare(inputs, config).tables.create("commands/compare/size_bands")
-        plain = config.model_copy(update={"model": config.model.model_copy(update={"method": "recent_quantile"})})
-        backtest.backtest(inputs, plain)
-        simulate.simulate(inputs, plain)
+        unfitted, plain = (config.model.model_copy(update={"method": name}) for name in ("prior", "recent_quantile"))
+        predict(fit(panel, unfitted), panel)
+        config = config.model_copy(update={"model": plain})
+        backtest.backtest(inputs, config)
+        simulate.simulate(inputs, config)
     return seen
 
 

@@ -30,8 +30,11 @@ def test_only_the_models_read_what_was_cleaned_for_them():
         "commands/compare/ballot_voters.sql",
         "commands/compare/cell_costs.sql",  # It trains on the examples, and prices against item_sales.
         "commands/compare/compared_items.sql",
+        "predict/bare_examples.sql",
+        "predict/blend.sql",
         "predict/example_keys.sql",
         "predict/explain/promotions.sql",
+        "predict/item_histories.sql",
         "predict/member_distributions.sql",
         "predict/plan_lifts.sql",
         "predict/recent_quantiles.sql",

@@ -37,7 +37,7 @@ class Sales(Table):
     past: Names = Field(default=(), max_length=MAX_COVARIATES)
     """Columns known only afterwards, such as visits."""
     price: str | None = None
-    """The known column that is the selling price. Raising it never raises the forecast."""
+    """The known column that is the selling price. Raising it for one item and period never raises that forecast."""
     available: str | None = None
     """A column that is false when sales were capped by stock."""
     aggregate: dict[str, Rule] = Field(default_factory=dict)

@@ -7,7 +7,9 @@ from pydantic import Field, model_validator
 from csrl_duck.config.section import Names, Section
 from csrl_duck.frequency import Frequency
 
-Method = Literal["auto", "pooled", "anchored", "icpf", "primary", "all_features", "random_subspace", "recent_quantile"]
+Method = Literal[
+    "auto", "pooled", "prior", "anchored", "icpf", "primary", "all_features", "random_subspace", "recent_quantile"
+]
 Learner = Literal["network", "linear", "forest", "xgboost", "lightgbm", "svm"]
 Loss = Literal["llc", "qqc", "power", "smooth_l1", "nc"]
 Selector = Literal["boruta", "boruta_py", "chi2", "correlation", "mutual_info", "rfe", "lasso", "tree"]
@@ -77,17 +79,23 @@ class Settings(Section):
 
     @property
     def learns(self) -> bool:
+        """Whether the method estimates effects, and has any model."""
         return self.method != "recent_quantile"
 
     @property
-    def pools(self) -> bool:
-        """Whether the method blends models that are trained across items."""
-        return self.method in ("auto", "pooled")
+    def blends(self) -> bool:
+        """Whether the prior has a weight of its own, and so serves every item that has sold."""
+        return self.method in ("auto", "pooled", "prior")
+
+    @property
+    def trains(self) -> bool:
+        """Whether the method trains the pooled networks."""
+        return self.method not in ("prior", "recent_quantile")
 
     @property
     def fits_items(self) -> bool:
         """Whether the method gives items models of their own."""
-        return self.method not in ("pooled", "recent_quantile")
+        return self.trains and self.method != "pooled"
 
     @model_validator(mode="after")
     def _weights_fit(self) -> Self:

@@ -89,7 +89,7 @@ def positions(block: Partition) -> Iterator[Position]:
         own = {name: column[edges[row] : edges[row + 1]] for name, column in lots.items()}
         named = SimpleNamespace(**dict(zip(terms, values, strict=True)))
         drawn = drawn if row and number[row] == number[row - 1] else {}
-        yield Position(named, quantiles[number[row]], own, block["correlation"], block["season"], drawn)
+        yield Position(named, quantiles[number[row]], own, named.correlation, block["season"], drawn)
 
 
 def _in_whole_units(demand: np.ndarray, arrival: int) -> np.ndarray:

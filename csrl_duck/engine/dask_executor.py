@@ -32,7 +32,7 @@ _BATCHES_PER_THREAD, _IN_FLIGHT_PER_THREAD = 4, 2
 # Another version of any of these could change the results, or fail to read a task.
 _PACKAGES = (
     *("csrl-duck", "distributed", "duckdb", "pyarrow", "numpy", "scipy", "numba", "llvmlite", "safetensors"),
-    *("scikit-learn", "boruta", "lightgbm", "xgboost"),
+    *("scikit-learn", "boruta", "lightgbm", "xgboost", "onnxruntime"),
 )
 
 # Dask advises scattering large arguments, but only those in the graph outlive the loss of a worker.

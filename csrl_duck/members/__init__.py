@@ -14,14 +14,7 @@ from csrl_duck.models.partition import Partition
 from csrl_duck.models.state import State
 
 # A member may build on those before it. They are named, not imported, so that a run loads only what it uses.
-MEMBERS = (
-    "network",
-    "lightgbm",
-    "own_model",
-    "structural",
-    "pretrained",
-    "recent",
-)
+MEMBERS = ("prior", "network", "own_model", "pretrained")
 
 
 class Sample(NamedTuple):
@@ -37,10 +30,11 @@ class Setting(NamedTuple):
     """What is the same for all of a forecast's items."""
 
     frequency: Frequency
-    horizon: int
-    """The longest step that was trained on."""
-    history: int
-    """The periods before the origin."""
+    past: int
+    """The periods of history that the members get."""
+    last_days: np.ndarray
+    """Of those and of the future ones."""
+    lengths: np.ndarray
     ensemble: Ensemble
     pretrained: str | None
 
@@ -49,7 +43,7 @@ class Opinion(NamedTuple):
     quantiles: np.ndarray
     """A row for each example, as multiples of its scale."""
     trust: np.ndarray | float = 1.0
-    """A factor on the member's weight, for each example. It is 0 where the member has no forecast."""
+    """For each example, 1 or else 0 where the member has no forecast."""
 
 
 class Member(Protocol):
@@ -72,7 +66,12 @@ def member_named(name: str) -> Member:
         raise
 
 
-def members_of(settings: Settings) -> list[str]:
-    """Those that a method asks. sql/fit/blend_weights.sql has their weights."""
-    optional = {"network": True, "own_model": settings.fits_items, "pretrained": settings.pools and settings.pretrained}
-    return [name for name in MEMBERS if optional.get(name, settings.pools)]
+def members_of(settings: Settings, trained: bool = True) -> list[str]:
+    """Those that a method asks, if it had enough history to be `trained`. sql/fit/blend_weights.sql weighs them."""
+    asked = {
+        "prior": settings.blends or (settings.trains and trained),
+        "network": settings.trains and trained,
+        "own_model": settings.fits_items and trained,
+        "pretrained": settings.blends and settings.pretrained,
+    }
+    return [name for name in MEMBERS if asked[name]]

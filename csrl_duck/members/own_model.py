@@ -1,4 +1,4 @@
-"""The item's own model, which gives one point: the pooled members' distribution is bent to have that point."""
+"""The item's own model, which gives one point: the pooled networks' distribution is bent to have that point."""
 
 from collections.abc import Mapping
 
@@ -17,10 +17,7 @@ COPIES = 0
 def predict(states: list[State], rows: Partition, setting: Setting, earlier: Mapping[str, Opinion]) -> Opinion:
     """The point is for the costs that the model was trained on, so the distribution serves any others too."""
     scale, (own, over, under) = rows["scale"], _points(rows, setting.ensemble, earlier["network"])
-    pooled, cost = (
-        np.mean([each.quantiles for each in earlier.values()], axis=0),
-        setting.ensemble.loss.priced(over, under),
-    )
+    pooled, cost = earlier["network"].quantiles, setting.ensemble.loss.priced(over, under)
     point = best_point(pooled * scale[:, None], cost) / scale
     # In proportion below the point, and by a shift above it.
     reach = np.minimum(pooled / np.maximum(point, 0.05)[:, None], 1)

@@ -27,7 +27,7 @@ def predict(states: list[State], rows: Partition, setting: Setting, earlier: Map
 
     model, series, (item, step) = load(str(setting.pretrained)), rows["series"], rows["key"].T
     asked, place = np.unique(item, return_inverse=True)
-    demand = torch.tensor(series["adjusted"] / series["other_factor"], dtype=torch.float32)
+    demand = torch.tensor(series["plain_demand"], dtype=torch.float32)
     known = [level for level in LEVELS if level in np.round(model.quantiles, 6)]
     # Each is asked alone, so that its forecast does not depend on which others are in the block.
     histories = (demand[(series["key"][:, 0] == of) & (series["key"][:, 1] <= 0)] for of in asked)
@@ -41,8 +41,8 @@ def predict(states: list[State], rows: Partition, setting: Setting, earlier: Map
         np.sort(np.stack(answers)[place, step - 1]).clip(0)
         * (rows["factor"] * rows["other_factor"] / rows["scale"])[:, None]
     )
-    # The model knows fewer levels than are stored. The others follow the networks' distribution.
-    shape = earlier["network"].quantiles
+    # The model knows fewer levels than are stored. The others follow the prior's distribution.
+    shape = earlier["prior"].quantiles
     between = np.array([np.interp(LEVELS, known, unit) for unit in np.eye(len(known))])
     quantiles = np.maximum(shape + (inner - shape[:, np.isin(LEVELS, known)]) @ between, 0)
     return Opinion(np.maximum.accumulate(np.nan_to_num(quantiles), axis=1), np.isfinite(inner).all(axis=1))
@@ -50,7 +50,7 @@ def predict(states: list[State], rows: Partition, setting: Setting, earlier: Map
 
 def pretrained_name(settings: Settings, folder: Path) -> str | None:
     """The folder or the name of the model in the blend, if there is one. A mistake in it shows here."""
-    if not (settings.pools and settings.pretrained):
+    if not (settings.blends and settings.pretrained):
         return None
     name = "amazon/chronos-2" if settings.pretrained is True else settings.pretrained
     name = str(own) if (own := folder / Path(name).expanduser()).is_dir() else name

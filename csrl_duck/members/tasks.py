@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from csrl_duck.members import Opinion, Sample, Setting, member_named, recent
+from csrl_duck.members import Opinion, Sample, Setting, member_named
 from csrl_duck.models.censoring import uncap
 from csrl_duck.models.examples import Examples
 from csrl_duck.models.faults import FAULTS, Fault, contained
@@ -48,7 +48,7 @@ def _opinion(
 ) -> Opinion:
     """Where the member fails it has no trust, and the recent rule stands in for the members that build on it."""
     member, part, items = member_named(name), f"the member {name}", rows["key"][:, 0]
-    stand_in = np.nan_to_num(recent.quantiles(rows), nan=1)
+    stand_in = np.nan_to_num(rows["recent"] * (rows["factor"] * rows["other_factor"] / rows["scale"])[:, None], nan=1)
     with contained(part, items, faults):
         if member.COPIES and not states:
             raise LookupError("it has no trained model")

@@ -16,7 +16,16 @@ from csrl_duck.models.faults import Fault
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.features.feature_set import Features
 
-SHARED = ("effect_priors", "member_models", "blend_weights", "cluster_votes", "correlations", "group_correlations")
+SHARED = (
+    "plan_weights",
+    "rivalry",
+    "effect_priors",
+    "member_models",
+    "blend_weights",
+    "cluster_votes",
+    "correlations",
+    "group_correlations",
+)
 """What all items share. A method that has no use for one of these tables lacks it."""
 
 _SPEC = "spec"
@@ -84,7 +93,7 @@ class Model:
             return f"The stored models are {age} days old"
         if self.spec.faults:
             return f"The stored models had a fault in {' and '.join(self.spec.faults)}"
-        if settings.learns and self.tables.is_empty("member_models"):
+        if settings.trains and self.tables.is_empty("member_models"):
             return "There was too little history for models when they were stored"
         return None
 

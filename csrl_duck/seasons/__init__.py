@@ -1,1 +1,1 @@
-"""What the calendar, the plans and a change of level do to demand. Arrays have a row a series and a column a period."""
+"""What the calendar and the plans do to demand. Arrays have a row a series and a column a period."""

@@ -6,7 +6,7 @@ from csrl_duck.seasons.smoothing import kernel_ratio, ratio
 
 _WEAK, _STRONG = 0.05, 0.3
 """The shares of the error removed at which division begins, and at which it is in full."""
-_OFF_SEASON = 0.1
+OFF_SEASON = 0.1
 """Under a smaller factor, one sale would count as ten or more."""
 
 
@@ -23,11 +23,11 @@ def strength(demand: np.ndarray, calendar: np.ndarray, others: np.ndarray, year:
 def off_season(divisor: np.ndarray, season: np.ndarray, dates: np.ndarray, past: np.ndarray) -> np.ndarray:
     """The periods in which so little sells that it says nothing of the level."""
     # A high season does not make up for a date on which nothing sells.
-    low = dates * np.minimum(season, 1) < _OFF_SEASON
+    low = dates * np.minimum(season, 1) < OFF_SEASON
     # A past period at a season's edge was only partly in it.
     padded = np.pad(low, ((0, 0), (1, 1)))
     edge = (padded[:, :-2] | padded[:, 2:]) & past
-    return (divisor < _OFF_SEASON) | (low | edge) & (divisor != 1)
+    return (divisor < OFF_SEASON) | (low | edge) & (divisor != 1)
 
 
 def _squared_error(demand: np.ndarray, factors: np.ndarray, year: int) -> np.ndarray:

@@ -27,6 +27,8 @@ _SIGNIFICANT = 4
 """Standard errors beyond which an estimate overrides its prior. Chance seldom gives so many, even in 365 cells."""
 _LEAST_FREEDOM = 0.5
 """Below this, a cell rests on one period, which may be a one-off however far out it is."""
+_FEW_PEAKS = 0.1
+"""Under this share of the periods, as a month of the year is. A busy weekday is part of the ordinary week."""
 _MOST_POOLED = 1
 """The largest τ² that a series adds to the pool, so that a few lumpy ones cannot set the prior for all."""
 _TINY = 1e-6
@@ -44,6 +46,11 @@ class _Sums(NamedTuple):
     @classmethod
     def of_periods(cls, w: np.ndarray, e: np.ndarray) -> Self:
         return cls(w, w * w, w * e, w * e * e)
+
+    def around(self, shift: np.ndarray) -> "_Sums":
+        """The same sums, had the fit been 1 + `shift` times as large."""
+        we, wee = self.we - shift * self.w, self.wee - shift * (2 * self.we - shift * self.w)
+        return _Sums(self.w, self.ww, we / (1 + shift), wee / (1 + shift) ** 2)
 
     def moments(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The mean ē, the sum of squares around it, and their degrees of freedom by Kish's effective sample size.
@@ -65,7 +72,7 @@ class Term:
     within: np.ndarray
     """σ² of each series, where the factor is 1."""
     between: np.ndarray
-    """τ² of each series."""
+    """τ² of each series and cell."""
     pooled: np.ndarray
     """The mean τ² of all series."""
 
@@ -90,32 +97,35 @@ class Term:
         membership = sparse.csr_array((np.ones(inside.sum()), (np.arange(inside.sum()), cells[inside])))
         by_cell = _Sums(*(np.ascontiguousarray(values @ membership) for values in by_period))
         within = _within_variance(by_cell, overall)
+        shift = _mean_without_peaks(by_cell, within) * (_total(by_cell.w) >= _total(weights) / 2)
+        by_period, by_cell, within = by_period.around(shift), by_cell.around(shift), within / (1 + shift) ** 2
 
         # Two periods of one cell have the covariance τ². Were there no effect, its estimate would vary by 2σ⁴ / pairs.
         pairs = _total(by_cell.w**2 - by_cell.ww)
-        covariance = ratio(_total(by_cell.we**2) - _total(by_period.we**2), pairs)
+        products = by_cell.we**2 - by_period.we**2 @ membership
+        # A significant cell counts as only just so, or one great peak would make the noise of every cell credible.
+        squared_mean, chance = _against_chance(by_cell, within)
+        counted = np.minimum(ratio(_SIGNIFICANT**2 * within, squared_mean * by_cell.w, 1), 1)
+        covariance = ratio(_total(products * counted), pairs)
         sampling_variance = 2 * design_effect * within**2 / (pairs + _TINY)
         if pooled is None:
             pooled = _pooled_variance(covariance, sampling_variance)
-        return cls(cells, by_period, by_cell, within, _between_variance(covariance, sampling_variance, pooled), pooled)
+        # The prior has a heavy tail: what a significant cell shows beyond chance is added to its τ².
+        between = _between_variance(covariance, sampling_variance, pooled) + np.maximum(squared_mean - chance, 0)
+        return cls(cells, by_period, by_cell, within, between, pooled)
 
     def factors(self) -> np.ndarray:
         """For every period."""
-        return self._in_every_period(self._factors(self.by_cell)[:, self.cells[self.cells >= 0]])
+        return self._in_every_period(self._factors(self.by_cell, self.between)[:, self.cells[self.cells >= 0]])
 
     def leave_one_out(self) -> np.ndarray:
         """Each period's factor from the other periods of its cell, so it is no more exact than a forecast's."""
         cell = self.cells[self.cells >= 0]
         others = _Sums(*(whole[:, cell] - own for whole, own in zip(self.by_cell, self.by_period, strict=True)))
-        return self._in_every_period(self._factors(others))
+        return self._in_every_period(self._factors(others, self.between[:, cell]))
 
-    def _factors(self, sums: _Sums) -> np.ndarray:
-        mean, squares, freedom = sums.moments()
-        # Each cell has its own σ², shrunk to the series'. So a one-off lowers the credibility of its cell.
-        within = (_PRIOR_FREEDOM * self.within * _variance_function(mean) + squares) / (_PRIOR_FREEDOM + freedom)
-        # The prior has a heavy tail: what a significant cell shows beyond chance is added to its τ².
-        excess = np.maximum(mean**2 - _SIGNIFICANT**2 * ratio(within, sums.w, np.inf), 0)
-        between = self.between + excess * (freedom > _LEAST_FREEDOM)
+    def _factors(self, sums: _Sums, between: np.ndarray) -> np.ndarray:
+        within = _cell_variance(*sums.moments(), self.within)
         return np.maximum(1 + between * sums.we / (between * sums.w + within), LEAST_FACTOR)
 
     def _in_every_period(self, inside: np.ndarray) -> np.ndarray:
@@ -133,6 +143,25 @@ def _baseline(ratios: np.ndarray, weights: np.ndarray, inside: np.ndarray) -> np
 def _variance_function(mean: np.ndarray) -> np.ndarray:
     """In a peak the variance grows with the mean, as that of counts does."""
     return np.maximum(1 + mean, 1)
+
+
+def _cell_variance(mean: np.ndarray, squares: np.ndarray, freedom: np.ndarray, within: np.ndarray) -> np.ndarray:
+    """Each cell has its own σ², shrunk to the series'. So a one-off lowers the credibility of its cell."""
+    return (_PRIOR_FREEDOM * within * _variance_function(mean) + squares) / (_PRIOR_FREEDOM + freedom)
+
+
+def _against_chance(cells: _Sums, within: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's ē², and the most that chance would make it."""
+    mean, squares, freedom = cells.moments()
+    chance = _SIGNIFICANT**2 * ratio(_cell_variance(mean, squares, freedom, within), cells.w)
+    return mean**2, np.where(freedom > _LEAST_FREEDOM, chance, np.maximum(chance, mean**2))
+
+
+def _mean_without_peaks(cells: _Sums, within: np.ndarray) -> np.ndarray:
+    """What ē lacks in the ordinary cells, where a few great peaks have raised the mean of all."""
+    peaks = np.greater(*_against_chance(cells, within)) & (cells.we > 0)
+    few = _total(cells.w * peaks) < _FEW_PEAKS * _total(cells.w)
+    return (-few.astype(float) * ratio(_total(cells.we * peaks), _total(cells.w * ~peaks))).clip(-0.5)
 
 
 def _within_variance(cells: _Sums, overall: np.ndarray) -> np.ndarray:

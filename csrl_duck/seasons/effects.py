@@ -11,6 +11,7 @@ A series borrows the calendar's effects from its groups, by a regression. Its ow
 credibility estimates.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
@@ -22,9 +23,10 @@ from csrl_duck.models.state import State
 from csrl_duck.seasons.credibility import LEAST_FACTOR, Term
 from csrl_duck.seasons.regression import LARGEST_LOG, Coefficients, Regression, multipliers
 from csrl_duck.seasons.smoothing import kernel_ratio, ratio, trend
+from csrl_duck.seasons.spikes import by_chance
 
 PARTS = ("weekday", "day_of_month", "feast", "holiday", "date", "season")
-"""A term belongs to the part of its name, or else to "date"."""
+"""A term belongs to the part of its name, or else to "date". Both feasts are one part."""
 
 _PASSES = 4
 """A peak of many days is first taken for a high level, and each pass gives back only part of it."""
@@ -49,6 +51,8 @@ class Effects(NamedTuple):
     """
     slopes: np.ndarray
     """(series, plans): the logarithm of the factor for each unit of a plan."""
+    by_chance: np.ndarray
+    """(series, periods): the spikes that were left out."""
     common: State
     """The pooled estimates, which are the priors for other series: τ² of each term, and μ of each regression."""
 
@@ -94,6 +98,7 @@ class _ShortTerms(NamedTuple):
     terms: dict[str, Term]
     coefficients: Coefficients
     level: np.ndarray
+    by_chance: np.ndarray
 
 
 def decompose(
@@ -101,30 +106,31 @@ def decompose(
     calendar: Calendar,
     groups: np.ndarray,
     plans: np.ndarray,
-    price: int | None = None,
+    falling: Sequence[int] = (),
     common: State | None = None,
 ) -> Effects:
-    """`demand` is NaN where unknown. `plans` is (series, periods, plans), and the plan `price` never raises demand.
+    """`demand` is NaN where unknown. `plans` is (series, periods, plans), and those `falling` never raise demand.
 
     `groups` (series, periods, groups, `PARTS`) has the calendar's effects on each series' groups, all items first.
     Priors that are not in `common` are estimated from these series.
     """
     history, priors, count = _History(demand, calendar), common or {}, groups.shape[2]
-    terms, coefficients, level = _short_terms(history, groups[..., :-1].sum(axis=3), plans, price, priors)
+    terms, coefficients, level, chance = _short_terms(history, groups[..., :-1].sum(axis=3), plans, falling, priors)
     pooled = {"short_slopes": coefficients.pooled} | {name: term.pooled for name, term in terms.items()}
 
     logs = np.einsum("spgk,sg->spk", groups, coefficients.own[:, :count])
     for name, term in terms.items():
-        logs[..., PARTS.index(name if name in PARTS else "date")] += np.log(term.leave_one_out())
+        part = name.removeprefix("lunar_")
+        logs[..., PARTS.index(part if part in PARTS else "date")] += np.log(term.leave_one_out())
     logs[..., -1] = 0
     if "time_of_year" in calendar.terms:
         logs[..., -1], of_season = _season(history, level, groups[..., -1], priors)
         pooled |= of_season
-    return Effects(logs.clip(np.log(LEAST_FACTOR), LARGEST_LOG), coefficients.own[:, count:], pooled)
+    return Effects(logs.clip(np.log(LEAST_FACTOR), LARGEST_LOG), coefficients.own[:, count:], chance, pooled)
 
 
 def _short_terms(
-    history: _History, groups: np.ndarray, plans: np.ndarray, price: int | None, priors: State
+    history: _History, groups: np.ndarray, plans: np.ndarray, falling: Sequence[int], priors: State
 ) -> _ShortTerms:
     """Backfitting: the level, the regression and each term are fitted in turn, to what the others leave."""
     regressors, count = np.concatenate([groups, plans], axis=2), groups.shape[2]
@@ -142,19 +148,23 @@ def _short_terms(
         return history.level(sold, short) * short
 
     # A peak raises the level around it, and so hides part of itself. The first pass takes a level without peaks.
-    for sold in [history.winsorised(fitted(history.sold)), *[history.sold] * (_PASSES - 1)]:
+    sold = history.winsorised(fitted(history.sold))
+    for _ in range(_PASSES):
         fit = fitted(sold)
         coefficients = regression.step(coefficients.own, ratio(history.sold, fit), history.weights(fit))
-        if price is not None:
-            coefficients.own[:, count + price] = coefficients.own[:, count + price].clip(max=0)
+        for plan in falling:
+            coefficients.own[:, count + plan] = coefficients.own[:, count + plan].clip(max=0)
         fit = fitted(sold)
+        without_dates = fit / prod((factors[name] for name in cells if name != "weekday"), start=np.ones(1))
+        chance = by_chance(history.sold, history.known, without_dates, cells.values())
+        sold = np.where(chance, without_dates, history.sold)
         for name in cells:
             others = fit / factors[name]
             weights = history.weights(others, _WEEKDAY_HALF_LIFE if name == "weekday" else _HALF_LIFE)
-            terms[name] = Term.fit(ratio(history.sold, others), weights, cells[name], priors.get(name))
+            terms[name] = Term.fit(ratio(sold, others), weights, cells[name], priors.get(name))
             factors[name] = terms[name].factors()
             fit = others * factors[name]
-    return _ShortTerms(terms, coefficients, history.level(history.sold, product()))
+    return _ShortTerms(terms, coefficients, history.level(sold, product()), chance)
 
 
 def _season(history: _History, level: np.ndarray, groups: np.ndarray, priors: State) -> tuple[np.ndarray, State]:

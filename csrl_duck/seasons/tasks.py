@@ -1,6 +1,6 @@
 """The work on effects, as the UDFs of sql/features/seasons call it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from csrl_duck.models.state import State, to_bytes
 from csrl_duck.seasons.adjustment import off_season, strength
 from csrl_duck.seasons.effects import PARTS, Calendar, Effects, decompose
 from csrl_duck.seasons.plans import Plans
-from csrl_duck.seasons.shifts import level_before
 from csrl_duck.seasons.smoothing import ratio
 
 _LEAST_CALENDAR = 0.01
@@ -22,8 +21,8 @@ class Seasons:
     frequency: Frequency
     calendars: dict[int, Calendar]
     """By the number of the country."""
-    price: int | None
-    """The place of the selling price among the plans."""
+    market: tuple[int, ...]
+    """The places among the plans of the selling price and the spillovers."""
     groups: np.ndarray | None = None
     """(groups, periods, parts): the logarithms of each group's effects. The last row, for no group, is 0."""
     common: State | None = None
@@ -39,10 +38,18 @@ class Seasons:
             logs = np.concatenate([logs, decompose(demand[1:], calendar, all_items, no_plans[1:]).calendar - logs])
         return {"effects": {"group_number": numbers, "effects": logs.reshape(len(logs), -1)}}
 
+    def plan_weights(self, block: Partition) -> Partition:
+        """The plans' pooled slopes in a sample of the items. A high price is never a promotion."""
+        _, demand, given = self._matrices(block["rows"])
+        plans, calendar = Plans.standardise(given, np.isfinite(demand), self.market), self.calendars[block["country"]]
+        no_groups = np.zeros((*demand.shape, 0, len(PARTS)))
+        slopes = decompose(demand, replace(calendar, terms={}), no_groups, plans.values).common["short_slopes"]
+        return {"weights": np.where(plans.market, slopes.clip(max=0), slopes)}
+
     def in_common(self, block: Partition) -> Partition:
         """The priors, from a sample of the items."""
         _, demand, given = self._matrices(block["rows"])
-        plans = Plans.standardise(given, np.isfinite(demand), self.price)
+        plans = Plans.standardise(given, np.isfinite(demand), self.market)
         return {"state": to_bytes(self._decompose(block, demand, plans).common)}
 
     def of_items(self, block: Partition) -> Partition:
@@ -50,9 +57,10 @@ class Seasons:
         items, demand, given = self._matrices(block["rows"])
         calendar, known = self.calendars[block["country"]], np.isfinite(demand)
         t, past = calendar.t, calendar.t <= 0
-        plans = Plans.standardise(given, known, self.price)
+        plans = Plans.standardise(given, known, self.market)
         effects = self._decompose(block, demand, plans)
         columns = self._factors(demand, effects.calendar, plans.factors(effects.slopes), calendar.length, past)
+        columns["by_chance"] = effects.by_chance
 
         keys = block["rows"]["key"]
         begun = t >= keys[np.searchsorted(keys[:, 0], items), 1:]
@@ -77,13 +85,11 @@ class Seasons:
         """The columns of sql/features/seasons/item_effects.sql."""
         weekday, dates, season = np.exp(logs[..., 0]), np.exp(logs[..., 1:-1].sum(axis=2)), np.exp(logs[..., -1])
         calendar = np.maximum(weekday * dates * season, _LEAST_CALENDAR)
-        shift, exposure = np.ones_like(demand), calendar * planned * np.isfinite(demand)
-        shift[:, past] = level_before(np.nan_to_num(demand[:, past]), exposure[:, past], self.frequency)
-        divisor = calendar ** strength(demand, calendar, planned * shift, self.frequency.year)
+        divisor = calendar ** strength(demand, calendar, planned, self.frequency.year)
         return {
             "calendar_factor": divisor * length,
             "weak_factor": calendar / divisor,
-            "level_shift": shift,
+            "weekday_factor": weekday,
             "season_factor": season,
             "day_factor": dates,
             "off_season": off_season(divisor, season, dates, past),
@@ -92,7 +98,7 @@ class Seasons:
     def _decompose(self, block: Partition, demand: np.ndarray, plans: Plans) -> Effects:
         assert self.groups is not None
         groups = self.groups[block["items"]["groups"]].transpose(0, 2, 1, 3)
-        return decompose(demand, self.calendars[block["country"]], groups, plans.values, self.price, self.common)
+        return decompose(demand, self.calendars[block["country"]], groups, plans.values, self.market, self.common)
 
     def _matrices(self, rows: Partition) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The series' numbers, their demand for a period of the shortest length, and their plans."""

@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.field import Field
-from csrl_duck.members import MEMBERS
 from csrl_duck.panel import Panel
 from csrl_duck.store.naming import Key, public_attributes, public_keys, result_name
 
@@ -72,11 +71,7 @@ def declared() -> dict[str, Table]:
     tables = {}
     for file in sorted((files("csrl_duck.sql") / "store/schema").iterdir(), key=lambda file: file.name):
         values = tomllib.loads(file.read_text(encoding="utf-8"))
-        columns = tuple(
-            Column(name.replace("{member}", member), type_, comment.replace("{member}", member))
-            for name, (type_, comment) in values.pop("columns").items()
-            for member in (sorted(MEMBERS) if "{member}" in name else [""])
-        )
+        columns = tuple(Column(name, *described) for name, described in values.pop("columns").items())
         name = file.name.removesuffix(".toml")
         tables[name] = Table(name, columns=columns, **values)
     return tables

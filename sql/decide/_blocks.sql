@@ -3,7 +3,7 @@
 {% macro asking(udf, season) -%}
 term_blocks as (
     select item // 64 as block, list(keyed) as terms
-    from (select [item, policy] as key, * from chosen) as keyed
+    from (select [item, policy] as key, * from chosen inner join item_correlations using (item)) as keyed
     group by block
 ),
 
@@ -25,12 +25,9 @@ period_blocks as (
 ),
 
 asked as materialized (
-    select {{ udf | sql }}({
-        'terms': terms, 'lots': lots, 'periods': periods, 'correlation': correlation, 'season': {{ season }}
-    }) as result
+    select {{ udf | sql }}({'terms': terms, 'lots': lots, 'periods': periods, 'season': {{ season }}}) as result
     from term_blocks
     inner join lot_blocks using (block)
     inner join period_blocks using (block)
-    cross join correlations
 )
 {%- endmacro %}

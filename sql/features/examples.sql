@@ -41,7 +41,7 @@ select
     k.draw,
     k.capped,
     -- What was divided out of demand, and must be multiplied back into a forecast.
-    effect.calendar_factor * effect.price_factor * now.level_shift as factor,
+    effect.calendar_factor * effect.market_factor as factor,
     effect.other_factor,
     ({{ scale }} * factor)::double as target_scale,
     k.demand / target_scale as target,

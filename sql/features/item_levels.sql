@@ -16,9 +16,8 @@ sold as (
         t,
         capped,
         other_factor,
-        level_shift,
         demand as units,
-        if(off_season, null, demand / calendar_factor / price_factor / level_shift) as adjusted
+        if(off_season, null, demand / calendar_factor / market_factor) as adjusted
     from series
     inner join period_effects using (item, t)
     where t <= 0
@@ -62,6 +61,6 @@ select
     nullif((level + floor_share * lifetime_mean)::float, 0)::double as scale,
     -- Demand on a scale that all items share, for the group aggregates.
     if(adjusted is not null and lifetime_mean > 0, least(adjusted / lifetime_mean, largest_index), null) as adjusted_index,
-    if(units is not null and lifetime_mean > 0, least(units / level_shift / lifetime_mean, largest_index), null) as units_index
+    if(units is not null and lifetime_mean > 0, least(units / lifetime_mean, largest_index), null) as units_index
 from means
 cross join limits

@@ -9,7 +9,6 @@ with windows as (
         age,
         lifetime_mean,
         item_levels.capped,
-        level_shift,
 {% for back in range(1, frequency.lags) %}
         lag(adjusted, {{ back }}) over history as lag_{{ back }},
 {% endfor %}

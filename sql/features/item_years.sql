@@ -7,8 +7,8 @@ with periods as (
         t,
         scale,
         -- Last year's effects were estimated from this year's demand, so dividing by them would give the target away.
-        avg(units / level_shift) over {{ w.centred(frequency.year_smoothing) }} as centred_mean,
-        if(count(*) over {{ w.so_far() }} >= {{ frequency.year }}, avg(units / level_shift) over {{ w.last(frequency.year) }}, null) as year_mean,
+        avg(units) over {{ w.centred(frequency.year_smoothing) }} as centred_mean,
+        if(count(*) over {{ w.so_far() }} >= {{ frequency.year }}, avg(units) over {{ w.last(frequency.year) }}, null) as year_mean,
     from item_levels
     window history as (partition by item order by t)
 )

@@ -15,7 +15,7 @@ weighted as (
         k.item,
         k.t,
         k.step,
-        least(greatest(now.scale * now.level_shift * calendar_factor * price_factor / median_scale, 1 / most_weight), most_weight)
+        least(greatest(now.scale * calendar_factor * market_factor / median_scale, 1 / most_weight), most_weight)
         * pow(0.5, -k.t / {{ frequency.half_life }}) as weight,
         -- The offset gives each draw other random numbers than those that chose the steps.
         {{ w.uniform("seed", "k.t + 10000 * (1 + draw)", settings.seed) }} as luck

@@ -1,5 +1,5 @@
 -- One row per item and future period: each member's quantiles in units, and its trust.
--- Trust multiplies a member's weight. It is 1, or 0 where the member has no forecast; only `structural` gives others.
+-- Trust is 1, or 0 where the member has no forecast.
 -- `scale` includes `factor`, so multiplying by it puts the effects back.
 -- The members are in csrl_duck/members. They get blocks of 128 items: their examples, histories and own models.
 {% import "macros/rows.sql" as rows %}
@@ -16,17 +16,24 @@ with examples_blocks as (
         }) as examples
     from examples
     inner join recent_quantiles using (item)
-    where exists (from member_models)
     group by block
 ),
 
 history_blocks as (
     select
         item // 128 as block,
-        list({'key': [item, t], 'adjusted': adjusted, 'calendar_factor': calendar_factor, 'other_factor': other_factor}) as series
-    from period_effects
-    semi join examples using (item)
-    left join (select item, t, adjusted from item_levels) using (item, t)
+        list({
+            'key': [item, t],
+            'demand': demand,
+            'plain_demand': plain_demand,
+            'group_demand': group_demand,
+            'capped': capped,
+            'by_chance': by_chance,
+            'plans': plans,
+            'effects': effects,
+            'market_factor': market_factor
+        }) as series
+    from item_histories
     group by block
 ),
 
@@ -38,7 +45,7 @@ model_blocks as (
 ),
 
 asked as materialized (
-    select ask_members({'examples': examples, 'series': series, 'models': models}) as result
+    select ask_members({'examples': examples, 'models': models, 'series': series}) as result
     from examples_blocks
     inner join history_blocks using (block)
     left join model_blocks using (block)

@@ -1,4 +1,4 @@
--- One row per item: the quantiles of its latest periods. This is the baseline and the fallback; with the effects taken out, it is a member.
+-- One row per item: the quantiles of its latest periods. This is the baseline and the fallback; with the effects taken out, it stands in for networks that fail.
 with ends as (
     -- If nothing is known of the latest periods, the window ends where knowledge does.
     select item, max(t) as last_t from item_levels where units is not null group by item

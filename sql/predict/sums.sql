@@ -1,16 +1,16 @@
 -- One row per item and number of periods: the quantiles of its demand summed over that many first periods.
 {% import "macros/distribution.sql" as distribution %}
 with partitions as (
-    select list({'key': [item, t], 'quantiles': quantiles}) as periods
+    select correlation, list({'key': [item, t], 'quantiles': quantiles}) as periods
     from distributions
     inner join item_horizons using (item)
-    group by item // 128, horizon
+    inner join item_correlations using (item)
+    group by item // 128, horizon, correlation
 ),
 
 summed as materialized (
     select sum_periods({'correlation': correlation, 'periods': periods}) as result
     from partitions
-    cross join correlations
 )
 
 select item, periods, {{ distribution.mean("quantiles") }} as expected, quantiles

@@ -13,6 +13,7 @@ reasons as (
             {'reason': 'no_cost', 'stake': if(status = 'no_cost', expected * usual_cost, null)},
             {'reason': 'failed', 'stake': if(status = 'failed', expected_cost, null)},
             {'reason': 'new', 'stake': if(status = 'new', expected_cost, null)},
+            {'reason': 'seen_once', 'stake': if(status = 'seen_once', expected_cost, null)},
             {'reason': 'runs_out', 'stake': if(
                 early_stockout_chance >= 0.5,
                 under_cost * (lead_time_demand - greatest(on_hand, 0) - on_order + greatest(stock_on_arrival, 0)),

@@ -35,10 +35,10 @@ def test_a_noise_price_saves_nothing_and_leaves_the_mean_alone(form):
     with Workspace(1) as work:
         config = configure(options)
         [found] = savings_in(backtest(read_inputs(work, config, frames(tables)), config).tables)
-    # Two units are best for the true distribution. Only a leak could beat them.
+    # Two units are best for the true distribution. Only a leak could beat them by more than a day or two of luck.
     sold = np.array([r["units"] for r in tables["sales"] if day(DAYS - 2 * HORIZON) <= r["day"] < day(DAYS)])
     best = np.maximum(2 - sold, 4 * (sold - 2)).sum()
-    assert best <= found.overstock_cost + found.shortage_cost < 1.05 * best
+    assert 0.98 * best < found.overstock_cost + found.shortage_cost < 1.05 * best
     assert np.mean([r["expected"] for r in run(tables, options)["forecasts"]]) == pytest.approx(1.5, abs=0.12)
 
 

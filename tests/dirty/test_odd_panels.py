@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from csrl_duck.members import lightgbm
+from csrl_duck.members import network
 from csrl_duck.pipeline.features import clusters
 from csrl_duck.pipeline.fit import selection
 from csrl_duck.selection.clustering import CLUSTERINGS, cluster
@@ -66,8 +66,8 @@ def test_any_attributes_can_be_clustered(items, numbers, texts, values, method):
     assert set(labels) == set(range(labels.max() + 1)) and len(labels) == items
 
 
-@pytest.mark.parametrize(("module", "name"), [(clusters, "cluster"), (selection, "select"), (lightgbm, "fit")])
-@pytest.mark.planted_fault("ZeroDivisionError|lightgbm: .*no trained model")
+@pytest.mark.parametrize(("module", "name"), [(clusters, "cluster"), (selection, "select"), (network, "fit")])
+@pytest.mark.planted_fault("ZeroDivisionError|network: .*no trained model")
 def test_a_fault_in_an_optional_part_is_reported_and_costs_no_forecast(monkeypatch, module, name):
     monkeypatch.setattr(module, name, lambda *_: 1 / 0)
     found = run(shop(items=3), SHOP)

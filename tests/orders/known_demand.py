@@ -68,7 +68,7 @@ def orders_for(cases, backorders=False, correlation=0.0, costs=None, tables=None
             for item, sku, t, shut in work.db.sql(cells).fetchall()
         ]
         work.load("distributions", pa.Table.from_pylist(distributions))
-        work.load("correlations", pa.table({"correlation": [float(correlation)]}))
+        work.store("item_correlations", f"select item, {correlation}::double as correlation from items")
         run(work, SUMMING)
         model = SimpleNamespace(spec=SimpleNamespace(settings=config.model))
         work = decide(Forecast(work, panel, model), config.stock).tables

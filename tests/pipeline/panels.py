@@ -126,7 +126,7 @@ def forecast(panel, settings=None):
     note_faults(work)
     if work.has("examples"):
         work.store("future_examples", "from examples")
-    if model.spec.settings.learns:
+    if model.spec.settings.trains:
         work.store("examples", f"from {learnt}.examples")
     return work
 

@@ -22,6 +22,7 @@ MIXES = [
     ("all_features", "llc", "boruta", "hierarchical", "mean", "native"),
     ("random_subspace", "llc", "boruta", "hierarchical", "mean", "native"),
     ("pooled", "qqc", "boruta", "hierarchical", "mean", "native"),
+    ("prior", "llc", "boruta", "hierarchical", "mean", "native"),
     ("recent_quantile", "llc", "boruta", "hierarchical", "mean", "native"),
 ]
 

@@ -15,13 +15,13 @@ import pytest
 from csrl_duck.commands import backtest as backtesting
 from csrl_duck.commands import run as job
 from csrl_duck.errors import CsrlError
-from csrl_duck.members import Opinion, structural
+from csrl_duck.members import Opinion, prior
 from csrl_duck.progress import Progress
 from tests.pipeline.coherence import assert_coherent
 from tests.pipeline.panels import configure, day, frames, rows, run
 
 DEMAND = {"a": 20, "b": 40, "c": 60}
-MEMBERS = {"network", "lightgbm", "own_model", "structural", "recent"}
+MEMBERS = {"prior", "network", "own_model"}
 planted = pytest.mark.planted_fault("planted|no trained model|not a number|diverged")
 
 
@@ -51,43 +51,44 @@ def assert_near_truth(forecasts):
 
 @planted
 @pytest.mark.parametrize(
-    ("member", "target"),
+    ("name", "target", "left"),
     [
-        ("lightgbm", "lightgbm.train"),
-        ("network", "csrl_duck.members.network.fit"),
-        ("own_model", "csrl_duck.models.own.OwnModel.fit"),
-        *((member, f"csrl_duck.members.{member}.predict") for member in sorted(MEMBERS)),
+        ("prior", "members.prior.predict", {"network", "own_model"}),
+        ("network", "members.network.fit", {"prior"}),
+        ("network", "members.network.predict", {"prior", "own_model"}),
+        ("own model", "models.own.OwnModel.fit", {"prior", "network"}),
+        ("own_model", "members.own_model.predict", {"prior", "network"}),
     ],
 )
-def test_a_member_that_fails_is_dropped_alone_and_named(monkeypatch, member, target):
-    plant(monkeypatch, target)
-    found, name = run(sales()), "own model" if target.endswith("OwnModel.fit") else member
+def test_a_member_that_fails_is_dropped_and_named(monkeypatch, name, target, left):
+    plant(monkeypatch, f"csrl_duck.{target}")
+    found = run(sales())
     assert_coherent(found)
     assert_near_truth(found["forecasts"])
     for item in found["item_notes"]:
-        assert (item["status"], serving(item)) == ("failed", MEMBERS - {member})
+        assert (item["status"], serving(item)) == ("failed", left)
         assert f"{name} (RuntimeError: planted)" in item["note"]
     told = faults(found["checks"])
     assert all(name in finding for finding in told) and set(told.values()) == {"RuntimeError: planted"}
-    if target == "lightgbm.train":
+    if target == "members.network.fit":
         weights = {row["model"]: row["weight"] for row in found["blend_weights"]}
-        assert weights[member] == 0 and sum(weights.values()) == pytest.approx(1, abs=1e-4)
+        assert weights == {"prior": 1, "network": 0, "own_model": 0}
 
 
 @planted
 def test_a_forecast_that_is_not_a_number_costs_only_its_item_that_member(monkeypatch):
-    predict = structural.predict
+    predict = prior.predict
 
     def spoilt(states, given, setting, earlier):
         quantiles, trust = predict(states, given, setting, earlier)
         quantiles[0, 3] = np.nan
         return Opinion(quantiles, trust)
 
-    monkeypatch.setattr(structural, "predict", spoilt)
+    monkeypatch.setattr(prior, "predict", spoilt)
     found = run(sales())
     assert_near_truth(found["forecasts"])
     assert found.by_item("item_notes", "status") == {"a": "failed", "b": "ok", "c": "ok"}
-    assert [serving(item) for item in found["item_notes"]] == [MEMBERS - {"structural"}, MEMBERS, MEMBERS]
+    assert [serving(item) for item in found["item_notes"]] == [MEMBERS - {"prior"}, MEMBERS, MEMBERS]
 
 
 @planted
@@ -143,13 +144,13 @@ def night(folder, as_of):
 @planted
 def test_a_refresh_does_not_keep_what_a_passing_fault_left(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        plant(patch, "lightgbm.train")
-        assert night(tmp_path, -3)[0] == [("failed", day(-3), {"lightgbm"})]
+        plant(patch, "csrl_duck.members.network.fit")
+        assert night(tmp_path, -3)[0] == [("failed", day(-3), {"network", "own_model"})]
     states, told = night(tmp_path, -2)
-    assert states == [("ok", day(-2), set())] and "had a fault in the member lightgbm" in told
+    assert states == [("ok", day(-2), set())] and "had a fault in the member network" in told
     with monkeypatch.context() as patch:
-        plant(patch, "csrl_duck.members.structural.predict")
-        assert night(tmp_path, -1)[0] == [("failed", day(-2), {"structural"})]
+        plant(patch, "csrl_duck.members.prior.predict")
+        assert night(tmp_path, -1)[0] == [("failed", day(-2), {"prior"})]
     assert night(tmp_path, 0)[0] == [("ok", day(-2), set())]
 
 
@@ -158,24 +159,29 @@ def test_a_refresh_trains_again_only_the_own_models_that_failed(tmp_path, monkey
     with monkeypatch.context() as patch:
         plant(patch, "csrl_duck.models.own.fit_ensemble")
         assert night(tmp_path, -1)[0] == [("failed", day(-1), {"own_model"})]
-    plant(monkeypatch, "lightgbm.train")
+    plant(monkeypatch, "csrl_duck.members.network.fit")
     assert night(tmp_path, 0)[0] == [("ok", day(0), set())]
 
 
 @planted
 def test_a_backtest_tells_of_a_fault_at_an_earlier_origin(tmp_path, monkeypatch):
-    plant(monkeypatch, "lightgbm.train")
+    plant(monkeypatch, "csrl_duck.members.network.fit")
     config = configure(folder=tmp_path, backtest={"origins": 1}, model={"method": "pooled"})
     backtesting.run_backtest(config, workers=1, frames=frames(sales()))
     with duckdb.connect(tmp_path / "warehouse.duckdb", read_only=True) as db:
         checks = db.sql("from csrl.backtest_checks").to_arrow_table().to_pylist()
-    assert faults(checks)["A fault in the member lightgbm"] == "RuntimeError: planted"
+    assert faults(checks)["A fault in the member network"] == "RuntimeError: planted"
 
 
 @pytest.mark.parametrize(
     ("model", "module", "words", "cure"),
     [
-        ({"method": "pooled"}, "members.lightgbm", "libgomp.so.1: cannot open shared object file", "libgomp1"),
+        (
+            {"method": "icpf", "learner": "lightgbm"},
+            "models.learners.lightgbm",
+            "libgomp.so.1: cannot open shared object file",
+            "libgomp1",
+        ),
         ({"method": "icpf", "learner": "lightgbm"}, "models.learners.lightgbm", "@rpath/libomp.dylib", "brew"),
         (
             {"method": "icpf", "learner": "xgboost"},
@@ -183,7 +189,7 @@ def test_a_backtest_tells_of_a_fault_at_an_earlier_origin(tmp_path, monkeypatch)
             "libomp.dylib for Mac OSX, libgomp.so for Linux. Error message(s): Library not loaded: libomp.dylib",
             "brew",
         ),
-        ({"method": "pooled"}, "members.lightgbm", "libstdc++.so.6: cannot open shared object file", r"libstdc\+\+"),
+        ({"method": "prior"}, "members.prior", "libstdc++.so.6: cannot open shared object file", r"libstdc\+\+"),
     ],
 )
 def test_a_missing_system_library_stops_the_run_and_is_named(tmp_path, monkeypatch, model, module, words, cure):

@@ -8,7 +8,6 @@ import pytest
 from csrl_duck.frequency import DAY, MONTH, WEEK
 from csrl_duck.models.state import from_bytes
 from csrl_duck.seasons.effects import PARTS, Calendar, decompose
-from csrl_duck.seasons.shifts import level_before
 from csrl_duck.seasons.smoothing import kernel_ratio
 from csrl_duck.seasons.tasks import Seasons
 
@@ -41,6 +40,27 @@ def test_a_periods_own_demand_hardly_reaches_its_factor():
     demand = np.random.default_rng(0).poisson(100 * (1 + T % 12 / 12), (50, len(T)))
     raised = demand * np.where(T == -30, 1.5, 1)
     assert (yearly(raised) / yearly(demand))[:, T == -30].mean() == pytest.approx(1, abs=0.03)
+
+
+def by_dates(demand):
+    """The factors of the last year and the next, from a term for the date and one for the day of the month."""
+    t = np.arange(1 - demand.shape[1], 365)
+    calendar = Calendar(DAY, t, np.ones(len(t)), {"day_of_month": t % 365 % 30, "time_of_year": t % 365})
+    demand = np.pad(demand * 1.0, ((0, 0), (0, 364)), constant_values=np.nan)
+    found = decompose(demand, calendar, np.zeros((*demand.shape, 0, len(PARTS))), np.zeros((*demand.shape, 0)))
+    return np.exp(found.calendar.sum(axis=2))[:, -364:]
+
+
+@pytest.mark.parametrize(
+    ("years", "one_offs", "believed"), [(2, (), True), (2, (-30, -200, -500), False), (3, (-30, -200, -500), True)]
+)
+def test_a_spike_that_came_twice_is_a_season_unless_the_item_has_others_like_it(years, one_offs, believed):
+    t = np.arange(1 - 365 * years, 1)
+    factors = by_dates(
+        np.random.default_rng(0).poisson(np.where((t % 365 == 100) | np.isin(t, one_offs), 300, 30), (5, len(t)))
+    )
+    assert factors[:, 99] == pytest.approx(10 if believed else 1, rel=0.12)
+    assert np.quantile(np.abs(np.delete(factors, 99, axis=1) - 1), 0.999) < 0.15
 
 
 def lifts(demand, promoted):
@@ -89,7 +109,7 @@ def effects_up_to(frequency, horizon):
     keys = np.column_stack([np.repeat(np.arange(6), kept.sum()), np.tile(t[kept], 6)])
     rows = {"key": keys, "demand": demand[:, kept].ravel(), "plans": promoted[:, kept].reshape(-1, 1) * 1.0}
     block = {"country": 0, "rows": rows, "items": {"groups": np.array([[0, 1], [0, 2]] * 3)}}
-    seasons = Seasons(frequency, {0: calendar}, None)
+    seasons = Seasons(frequency, {0: calendar}, ())
     groups = seasons.of_groups({"country": 0, "rows": rows | {"demand": rows["demand"] + 50}})["effects"]
     seasons = replace(seasons, groups=groups["effects"].reshape(6, -1, len(PARTS)))
     return replace(seasons, common=from_bytes(seasons.in_common(block)["state"])).of_items(block)
@@ -103,14 +123,3 @@ def test_effects_do_not_depend_on_how_far_the_calendar_goes(frequency, horizon):
         shared = columns["t"] <= horizon if "t" in columns else slice(None)
         for name, values in columns.items():
             np.testing.assert_allclose(near[table][name] * 1.0, values[shared] * 1.0, 1e-7, 1e-9, err_msg=name)
-
-
-def test_only_a_change_that_a_series_is_not_used_to_counts_as_a_shift():
-    rng = np.random.default_rng(0)
-    steady, wandering = np.full((200, 150), 100.0), 100 * np.exp(rng.normal(0, 0.1, (200, 150)).cumsum(axis=1))
-    halved = steady * np.where(np.arange(150) < 142, 1, 0.5)
-    found = [
-        level_before(rng.poisson(means) * 1.0, np.ones_like(means), WEEK)[:, 0] for means in (steady, wandering, halved)
-    ]
-    assert (found[0] == 1).all() and (found[1] != 1).mean() < 0.03
-    assert found[2] == pytest.approx(2, rel=0.2)

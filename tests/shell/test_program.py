@@ -1,7 +1,6 @@
 """The command as a process: what it loads, and what it says while it works."""
 
 import subprocess
-import sys
 from importlib.metadata import version
 
 from csrl_duck.cli import progress
@@ -10,18 +9,6 @@ from tests.shell.project import COMMAND
 
 def test_it_prints_its_version():
     assert subprocess.check_output([*COMMAND, "--version"], text=True) == version("csrl-duck") + "\n"
-
-
-def test_lightgbm_trains_without_scikit_learn_which_still_loads_afterwards():
-    script = """
-from csrl_duck.cli.lean import make_lean
-make_lean()
-import platform, sys, lightgbm, numpy
-assert ("sklearn" in sys.modules) == (platform.machine() == "aarch64")
-lightgbm.train({"verbose": -1}, lightgbm.Dataset(numpy.eye(30), numpy.arange(30)), 1)
-import sklearn.tree
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_long_step_tells_the_time_that_is_left(monkeypatch, capsys):

@@ -10,7 +10,19 @@ import pytest
 
 import csrl_duck
 
-HEAVY = {"duckdb", "jinja2", "lightgbm", "numba", "numpy", "pandas", "polars", "pyarrow", "pydantic", "scipy"}
+HEAVY = {
+    "duckdb",
+    "jinja2",
+    "lightgbm",
+    "numba",
+    "numpy",
+    "onnxruntime",
+    "pandas",
+    "polars",
+    "pyarrow",
+    "pydantic",
+    "scipy",
+}
 KERNEL = """
 import numpy
 from csrl_duck.models.learners.inputs import moments

@@ -8,6 +8,7 @@ from csrl_duck.panel import Panel
 from csrl_duck.pipeline.features import seasons
 from csrl_duck.pipeline.features.clusters import clustering
 from csrl_duck.pipeline.features.feature_set import Features
+from csrl_duck.pipeline.features.spillovers import find_spillovers
 from csrl_duck.pipeline.model import Model
 
 
@@ -36,6 +37,8 @@ def _describe(work: Workspace, panel: Panel, settings: Settings, features: Featu
         run(work, "features/groups/memberships", "features/seasons/calendar_terms")
     if features.effects:
         seasons.find_group_effects(work, panel)
+    if features.effects and panel.known:
+        find_spillovers(work, panel)
     if features.effects and not work.has("effect_priors"):
         seasons.learn_priors(work, panel)
     run_in_batches(
@@ -47,7 +50,7 @@ def _describe(work: Workspace, panel: Panel, settings: Settings, features: Featu
         title="Measuring levels",
         effort=0.5,
     )
-    if settings.learns:
+    if settings.trains:
         run(work, *GROUP_STEPS)
     return work
 

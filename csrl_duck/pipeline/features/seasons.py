@@ -1,4 +1,4 @@
-"""Works out what the calendar, the plans and a change of level do to each item. The models learn what is left."""
+"""Works out what the calendar and the plans do to each item. The models learn what is left."""
 
 from dataclasses import replace
 from functools import partial
@@ -17,8 +17,8 @@ from csrl_duck.seasons.tasks import Seasons
 NO_EFFECTS = (Step("features/seasons/no_effects", table="period_effects"),)
 
 _ITEM_EFFECTS = """effects struct(
-    item integer, t integer, calendar_factor float, weak_factor float, level_shift float, season_factor float,
-    day_factor float, off_season boolean
+    item integer, t integer, calendar_factor float, weak_factor float, weekday_factor float, season_factor float,
+    day_factor float, off_season boolean, by_chance boolean
 )[], ahead struct(item integer, t integer, parts float[])[],
 plans struct(item integer, slope double[], mean double[], widest double[], usual double[])[]"""
 
@@ -30,6 +30,12 @@ def find_group_effects(work: Workspace, panel: Panel) -> None:
         "group_effects", _seasons(work, panel).of_groups, returns, Fallback("the calendar effects of groups")
     )
     run(work, "features/seasons/group_series", Step("features/seasons/group_effects", function))
+
+
+def learn_plan_weights(work: Workspace, panel: Panel) -> None:
+    fallback = Fallback("the effects of promotions on later periods and on rivals")
+    function = Function("plan_weights", _seasons(work, panel).plan_weights, "weights double[]", fallback)
+    run(work, Step("fit/plan_weights", function))
 
 
 def learn_priors(work: Workspace, panel: Panel) -> None:
@@ -66,7 +72,9 @@ def _seasons(work: Workspace, panel: Panel) -> Seasons:
         for country in np.unique(countries)
         for own in [countries == country]
     }
-    return Seasons(panel.frequency, calendars, panel.known.index(panel.price) if panel.price else None)
+    known = len(panel.known)
+    market = (*([panel.known.index(panel.price)] if panel.price else []), *([known, known + 1] if known else []))
+    return Seasons(panel.frequency, calendars, market)
 
 
 def _with_groups(work: Workspace, panel: Panel) -> Seasons:

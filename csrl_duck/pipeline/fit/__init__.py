@@ -21,9 +21,11 @@ def fit(panel: Panel, settings: Settings, features: Features | None = None) -> M
     faults_before = len(panel.tables.faults)
     history = first_history(panel, settings, features)
     work = _choose_items(history)
-    if settings.learns:
+    if settings.trains:
         pooled.fit_pooled(work, panel, settings, features)
         own_models.fit_own_models(work, panel, settings, features)
+    if settings.learns:
+        work.create("fit/blend_weights")
     learn_correlations(work, max(features.horizon, panel.frequency.short))
     reads, purpose = reads_of(panel), purpose_of(panel, settings)
     spec = Spec(fitted_on=panel.origin, settings=settings, features=features, reads=reads, purpose=purpose)
@@ -62,7 +64,8 @@ def features_for(panel: Panel, settings: Settings) -> Features:
     if not settings.learns:
         return Features(horizon=panel.horizon, effects=False)
     [(usual,)] = panel.tables.db.execute("select quantile_disc(horizon, 0.75) from item_horizons").fetchall()
-    return choose_features(panel, panel.horizon * 2 ** ceil(log2(usual / panel.horizon)))
+    features = choose_features(panel, panel.horizon * 2 ** ceil(log2(usual / panel.horizon)))
+    return features if settings.trains else features.model_copy(update={"each": ()})
 
 
 def _choose_items(history: Workspace) -> Workspace:

@@ -21,7 +21,7 @@ _FEW_PERIODS = 20_000
 
 
 def fit_pooled(work: Workspace, panel: Panel, settings: Settings, features: Features) -> None:
-    """Leaves `member_models` and `blend_weights`, and the pilot's `examples`."""
+    """Leaves `member_models`, and the pilot's `examples`."""
     draws = training_draws(work)
     run_in_batches(work, "fit/training_keys", keep=["training_keys"], only="pilot_items", effort=0.1, draws=draws)
     work.create("fit/pooled_keys")
@@ -39,7 +39,7 @@ def fit_pooled(work: Workspace, panel: Panel, settings: Settings, features: Feat
     task = partial(fit_member, columns_of(work.table("pooled_sample").to_arrow_table()))
     function = Function("fit_member", task, "state blob", Fallback("the training of the pooled members", no_items))
     copies = [(name, copy) for name in sorted(members_of(settings)) for copy in range(member_named(name).COPIES)]
-    run(work, Step("fit/member_models", function), "fit/blend_weights", copies=copies)
+    run(work, Step("fit/member_models", function), copies=copies)
 
 
 def training_draws(work: Workspace) -> int:

@@ -31,7 +31,7 @@ class Forecast:
 
 
 def predict(model: Model, panel: Panel) -> Forecast:
-    """Fits nothing. An item that the model does not know is served by the pooled members."""
+    """Fits nothing. An item that the model does not know is served by the prior and the pooled networks."""
     model.require(panel)
     faults_before = len(panel.tables.faults)
     work = history_of(panel, model).schema("forecast", model.tables)
@@ -39,6 +39,8 @@ def predict(model: Model, panel: Panel) -> Forecast:
     run(
         work,
         "predict/item_sources",
+        "predict/precedents",
+        "predict/item_correlations",
         "predict/own_history_distributions",
         "predict/borrowed_distributions",
         "predict/unaltered_distributions",

@@ -5,6 +5,7 @@ from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.panel import Scenario
 from csrl_duck.pipeline.features.history import GROUP_STEPS, plan_steps
+from csrl_duck.pipeline.features.spillovers import find_spillovers
 from csrl_duck.pipeline.findings import note, record
 from csrl_duck.pipeline.predict import Forecast
 from csrl_duck.pipeline.predict.blending import ask_models
@@ -25,19 +26,28 @@ def try_scenarios(forecast: Forecast) -> None:
                 continue
             if forecast.model.spec.settings.learns:
                 _forecast_again(tried, forecast, scenario)
-            tried.append("predict/scenarios/scenarios", into=work, scenario=scenario.name, changed=scenario.changed)
+            tried.append(
+                "predict/scenarios/scenarios",
+                into=work,
+                scenario=scenario.name,
+                changed=scenario.changed,
+                planned=work.located("series"),
+            )
     if work.has("scenarios"):
         action = "The models have nothing to go by there: see `unseen` in csrl.scenarios."
         note(work, "unseen_values", "warning", "Scenario values that an item's history has not seen", action)
 
 
 def _forecast_again(tried: Workspace, forecast: Forecast, scenario: Scenario) -> None:
-    """The past is the same, so only what depends on the plans is worked out again, for the items that change."""
+    """The past is the same, so only what depends on the plans is worked out again, for the items that it touches."""
     panel, planned = forecast.panel, forecast.tables.located
     tried.create(
         "predict/scenarios/scenario_unplanned", "unplanned_periods", changed=scenario.changed, planned=planned("series")
     )
+    find_spillovers(tried, panel, only="scenario_items")
     run_in_batches(tried, *plan_steps(tried, panel), keep=["period_effects", "item_plans"], only="scenario_items")
     tried.create("predict/scenarios/scenario_plans", "item_plans", planned=planned("item_plans"))
-    run(tried, *GROUP_STEPS)
+    if forecast.model.spec.settings.trains:
+        run(tried, *GROUP_STEPS)
     ask_models(tried, panel, forecast.model.spec, only="scenario_items")
+    tried.create("predict/own_history_distributions")

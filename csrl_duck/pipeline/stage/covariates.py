@@ -40,6 +40,8 @@ class Covariate:
     """The last slot for which any item has a value."""
     gaps_speak_until: int = 0
     """The last slot in which a date without a row in the plan has its meaning. Later plans are unknown."""
+    blank_ahead: bool = False
+    """It is mostly 0 after the last sale too, so its zeros were not caused by a lack of sales."""
     is_price: bool = False
     levels: tuple[str, ...] = ()
     other: bool = False
@@ -138,7 +140,9 @@ def _described(
         cure = "Add rows for those dates" + ("" if plan else " with an empty demand, give it in [plans]")
         section = covariate.plan.section if covariate.plan else "sales.known"
         raise InputError(f"{section}: {covariate.name!r} has no values for {needed}. {cure}, or make it a past column.")
-    return _by_level(work, covariate) if text else [covariate]
+    if text:
+        return _by_level(work, covariate)
+    return [replace(covariate, blank_ahead=covariate.known and work.rows("stage/plans/blank_ahead", c=covariate)[0][0])]
 
 
 def _read_plan(

@@ -60,6 +60,7 @@ const REASONS = {
   no_cost: ["No costs", "bad", () => "Without costs, it has no quantity."],
   failed: ["Model failed", "warn", () => "It is forecast without a part that had a fault."],
   new: ["New", "", () => "It is forecast from other items."],
+  seen_once: ["Seen once", "warn", () => "It sold far more at this time last year, the only year on record. That may or may not happen again."],
   changed: ["Big change", "warn", (item) => [
     `Its quantities are ${item.relative_change > 0 ? "up" : "down"} ${percent(Math.abs(item.relative_change))} on the last run.`,
     item.changed_driver && ` The driver that moved most is “${item.changed_driver}”.`,

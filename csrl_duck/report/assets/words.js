@@ -4,6 +4,7 @@ const MODELS = {
   lightgbm: "Boosted trees, across items",
   network: "Neural network, across items",
   structural: "Level, trend and calendar",
+  prior: "The prior, learnt from simulated demand",
   pretrained: "Pretrained model",
   own_model: "The item's own model",
   recent: "Recent-quantile rule",

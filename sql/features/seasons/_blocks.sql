@@ -1,4 +1,6 @@
 {# Packs the items of a CTE `chosen` for a UDF: one row for each of its blocks and countries. #}
+{% import "macros/plans.sql" as plans with context %}
+{% set spilling = panel.known and spillovers | default(true) %}
 periods as (
     select
         block,
@@ -6,10 +8,20 @@ periods as (
         list({
             'key': [item, t],
             'demand': if(capped, null, demand),
-            'plans': [{% for known in panel.known %}coalesce({{ known }}, 'nan'), {% endfor %}]::double[]
+            'plans': [
+{% for known in panel.known %}
+                coalesce({{ plans.regressor(known) }}, 'nan'),
+{% endfor %}
+{% if spilling %}
+                coalesce(dip, 'nan'), coalesce(rivals, 'nan')
+{% endif %}
+            ]::double[]
         }) as rows
     from series
     inner join chosen using (item)
+{% if spilling %}
+    left join item_spillovers using (item, t)
+{% endif %}
     where t > {{ -frequency.seasons }}
     group by all
 ),

@@ -81,8 +81,13 @@ named as (
 ),
 
 -- The days before a feast, and those that hang on Easter: Carnival, Ascension, Pentecost and Corpus Christi.
+-- Carnival often meets the lunar new year, so each feast has a term of its own.
 moving as (
-    select t, min(name || ' ' || (t - eve)) as feast, min(name) as feast_name
+    select
+        t,
+        min(t - eve) filter (name = 'Easter') as feast,
+        min(t - eve) filter (name <> 'Easter') as lunar_feast,
+        min(name) as feast_name
     from (
         select name, {{ macros.slot(by_period, "date + days") }} as t, {{ macros.slot(by_period, "date - 1") }} as eve
         from feasts, (select range::integer as days from range(-53, 61))
@@ -123,6 +128,7 @@ select
 {# The earlier of two terms that coincide takes their effect. A feast can stay in one month for years. #}
 {% if features.yearly and frequency.days <= 14 %}
     {{ cell("feast") }} as feast,
+    {{ cell("lunar_feast") }} as lunar_feast,
 {% endif %}
 {% if features.holidays %}
     {{ cell("observance") }} as observance,
@@ -141,6 +147,7 @@ select
     {% endif %}
     {% if frequency.days > 14 %}
     {{ cell("feast") }} as feast,
+    {{ cell("lunar_feast") }} as lunar_feast,
     {% endif %}
 {% endif %}
 from periods

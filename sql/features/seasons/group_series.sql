@@ -4,6 +4,8 @@ with limits as (
     select
         -- Demand is winsorised at this multiple of the item's mean, so that one order cannot make a group's season.
         20 as largest_index,
+        -- A sale of this multiple of both its item's mean sale and any other item's is that item's affair. It counts as the next.
+        3 as lone_spike,
         -- A smaller group says nothing that its items do not.
         3 as fewest_items
 ),
@@ -18,17 +20,18 @@ means as (
     from known
     group by item
     having mean > 0
+),
+
+totals as (
+    select group_number, t, {{ sums.exact("weighted") }} as total, {{ sums.exact("weight") }} as weight, max(weighted, 2) as largest
+    from (select *, weight * least(demand / mean, largest_index) as weighted from known inner join means using (item) cross join limits)
+    inner join memberships using (item)
+    where group_number in (
+        select group_number from memberships semi join means using (item) group by all having count(*) >= (select fewest_items from limits)
+    )
+    group by group_number, t
 )
 
-select
-    group_number,
-    t,
-    {{ sums.exact("weight * least(demand / mean, largest_index)") }} / {{ sums.exact("weight") }} as demand
-from known
-inner join means using (item)
-inner join memberships using (item)
+select group_number, t, (total - if(largest[1] > lone_spike * greatest(largest[2], 1), largest[1] - coalesce(largest[2], 1), 0)) / weight as demand
+from totals
 cross join limits
-where group_number in (
-    select group_number from memberships semi join means using (item) group by all having count(*) >= (select fewest_items from limits)
-)
-group by group_number, t

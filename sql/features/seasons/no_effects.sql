@@ -2,7 +2,7 @@
 select
     item,
     t,
-{% for name in ("calendar_factor", "price_factor", "other_factor", "level_shift") %}
+{% for name in ("calendar_factor", "market_factor", "other_factor", "promotion_factor") %}
     1::double as {{ name | sql }},
 {% endfor %}
     false as off_season

@@ -7,6 +7,8 @@ with periods as materialized (
         date,
         expected,
         model_expected,
+        -- What is expected if last year's one season or peak does not come again.
+        least(otherwise, model_expected) as ordinary,
         closed or step < first_t or (step > last_t) is true as idle,
         ln(coalesce(lift, 1)) as log_lift,
 {% if features.effects %}
@@ -21,6 +23,7 @@ with periods as materialized (
     from (select item, step, date, expected, model_expected from forecasts)
     inner join items using (item)
     inner join (select t as step, closed from calendar) using (step)
+    left join (select item, t as step, otherwise from precedents) using (item, step)
     left join (select item, t as step, lift from model_distributions) using (item, step)
 {% if features.effects %}
     left join (select item, t as step, parts from period_effects where t > 0) using (item, step)
@@ -37,8 +40,8 @@ moments as (
     select
         item,
 {% for name, value in {
-    "weight": "effect", "steps": "effect * step", "squares": "effect * step * step", "units": "model_expected",
-    "products": "model_expected * step", "scatter": "model_expected * model_expected / effect"
+    "weight": "effect", "steps": "effect * step", "squares": "effect * step * step", "units": "ordinary",
+    "products": "ordinary * step", "scatter": "ordinary * ordinary / effect"
 }.items() %}
         {{ sums.exact("least(%s, 1e18)" % value) }} as {{ name | sql }},
 {% endfor %}
@@ -81,9 +84,12 @@ listed as (
         {'driver': 'season', 'units': unit * (parts[6] + if(named is null, parts[3] + parts[4] + parts[5], 0))},
         {'driver': 'length of period', 'units': unit * parts[7]},
 {% for known in panel.known %}
-        {'driver': {{ (known.name ~ (" (plan)" if known.name in ("level", "trend", "weekday", "season", "overrides", "remainder") else "")) | text }}, 'units': unit * parts[{{ 7 + loop.index }}]},
+        {'driver': {{ (known.name ~ (" (plan)" if known.name in ("level", "trend", "weekday", "season", "rivals", "overrides", "remainder") else "")) | text }}, 'units': unit * parts[{{ 7 + loop.index }}]},
 {% endfor %}
+        {'driver': 'after a promotion', 'units': unit * parts[{{ 8 + panel.known | length }}]},
+        {'driver': 'rivals', 'units': unit * parts[{{ 9 + panel.known | length }}]},
         {'driver': 'usual promotions', 'units': unit * log_lift},
+        {'driver': 'seen once', 'units': model_expected - ordinary},
         {'driver': 'overrides', 'units': expected - model_expected}
     ], lambda part: part.driver is not null and (
         part.driver = 'level' or abs(part.units) > if(part.driver = 'overrides', 0, 0.002 * model_expected)

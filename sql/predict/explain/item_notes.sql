@@ -22,6 +22,7 @@ facts as (
         case
             when state = 'unlisted' then 'unlisted'
             when items.over_cost is null then 'no_cost'
+            when failure is null and item in (select item from precedents) then 'seen_once'
             when state != 'selling' then state
             when source = 'similar_items' then 'new'
             when failure is not null then 'failed'
@@ -30,7 +31,13 @@ facts as (
             else 'ok'
         end as status,
         case source
-            when 'model' then {{ ("the models pooled across items" if settings.pools else "its own model") | text }}
+            when 'model' then concat_ws(
+                ' and ',
+                if({{ settings.blends }} and share_prior > 0, 'the prior', null),
+                if(share_network > 0, 'the networks pooled across items', null),
+                if(share_own_model > 0, 'its own model', null),
+                if(share_pretrained > 0, 'the pretrained model', null)
+            )
             when 'recent_quantile' then {{ ("the quantiles of its last " ~ frequency.recent ~ " " ~ units) | text }}
             when 'similar_items' then 'the forecasts of similar items'
         end as served_by
@@ -38,6 +45,7 @@ facts as (
     inner join item_sources using (item)
     inner join item_clusters using (item)
     left join item_models using (item)
+    left join item_shares using (item)
     left join failures using (item)
 )
 
@@ -53,6 +61,7 @@ select
         when 'ended' then 'It is past its end, so its forecast is zero.'
         when 'only_zeros' then 'It has never sold, so it is forecast from ' || served_by || '.'
         when 'stopped' then 'It has not sold for a long time, so its forecast is near zero.'
+        when 'seen_once' then 'It sold far more at this time last year, the only year on record. Its forecast allows for both outcomes.'
         when 'failed' then 'There was a fault in ' || failure || ', so it is forecast without that, from ' || served_by || '.'
         when 'short_history' then 'Too little history for a model of its own, so it is forecast from ' || served_by || '.'
     end as note,
@@ -60,16 +69,12 @@ select
     under_cost,
     whole,
 {% for name in all_members %}
-    case
-    {% if settings.learns %}
-        when source = 'model' then coalesce(item_shares.share_{{ name | sql }}, 0)
-    {% endif %}
-        when source is not null then {{ ("(source = 'recent_quantile')::integer" | sql) if name == "recent" else 0 }}
-    end::double as {{ ("share_" ~ name) | identifier }},
+    if(source is not null, coalesce(item_shares.share_{{ name | sql }}, 0), null)::double as share_{{ name | sql }},
 {% endfor %}
+    (source = 'recent_quantile')::integer::double as share_recent,
+    0 * share_recent as share_lightgbm,
+    0 * share_recent as share_structural,
     (source = 'similar_items')::integer::double as share_similar_items,
     fitted_on
 from facts
-{% if settings.learns %}
 left join item_shares using (item)
-{% endif %}

@@ -1,4 +1,4 @@
--- The rows of `series` for the items that a scenario changes, with its values in the future periods that it names.
+-- The rows of `series` for the items that a scenario changes and their rivals, with its values in the future periods that it names.
 {% set condition = "custom_%d" % changed | length %}
 with values_set as materialized (
     from (
@@ -17,4 +17,7 @@ select series.* replace (
 from series
 left join values_set using (item, t)
 where item in (select item from values_set)
+{% if settings.learns %}
+    or item in (select item from rival_groups where rival_group in (select rival_group from rival_groups semi join values_set using (item)))
+{% endif %}
 order by item, t

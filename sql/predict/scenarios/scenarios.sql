@@ -1,4 +1,4 @@
--- One row per item that a scenario changes and period: its forecast beside the plan's. Overrides hold in both.
+-- One row per item that a scenario changes, or rival of one, and period: its forecast beside the plan's. Overrides hold in both.
 {% import "macros/distribution.sql" as distribution %}
 {% from "predict/_altered.sql" import altered %}
 with seen as (
@@ -12,7 +12,8 @@ with seen as (
 -- Where no model forecasts the item, or it is not on sale, nothing changes.
 modelled as (
     select item, t, if(t < first_t, null, {{ distribution.shortened("tried.quantiles") }}) as quantiles
-    from model_distributions as tried
+    from own_history_distributions as tried
+    semi join model_distributions using (item, t)
     inner join items using (item)
 ),
 
@@ -49,9 +50,15 @@ select
     quantity,
     round({{ distribution.mean("outcomes") }} - planned, 9) as expected_change,
     quantity - planned_quantity as quantity_change,
-    (false{% for field in changed %} or ({{ field }} between {{ field.column | sql }}_least and {{ field.column | sql }}_most) is not true{% endfor %}) as unseen
+    (false
+{% for field in changed %}
+        or series.{{ field }} is distinct from as_planned.{{ field }}
+        and (series.{{ field }} between {{ field.column | sql }}_least and {{ field.column | sql }}_most) is not true
+{% endfor %}
+    ) as unseen
 from (
     select *, {{ distribution.best_quantity("outcomes", "whole", "over_cost", "under_cost", settings.loss, settings) }} as quantity from tried
 ) as tried
-inner join series on tried.item = series.item and step = t
+inner join series on tried.item = series.item and step = series.t
+inner join (from {{ planned }} where t > 0) as as_planned on tried.item = as_planned.item and step = as_planned.t
 left join seen on tried.item = seen.item

@@ -23,6 +23,9 @@ described as (
         sum(surprise) over (partition by silences.since) >= least_surprise as is_silent,
         silences.until - silences.since < {{ grain.outage }} as is_brief,
         silences.until < 0 as has_ended,
+        -- A refit, as in feeds/outages.sql. A longer closure, or one that came last year too, is a time of year.
+        {{ grain.days <= 7 }} and silences.until - silences.since < {{ grain.long }} and silences.since > {{ -2 * grain.long }}
+        and count(last_year) over (partition by silences.since) < count(*) over (partition by silences.since) / 2 as was_pause,
         {{ grain.daily }} and date in (select date from public_holidays) as is_holiday,
         -- From Christmas Eve to 3 January, and from Good Friday to Easter Monday.
         {{ grain.daily }} and (
@@ -33,6 +36,7 @@ described as (
     cross join limits
     left join counted using (slot)
     left join (from silences where kind = 'all') as silences using (slot)
+    left join (select slot + {{ grain.year }} as slot, true as last_year from silences where kind = 'all') using (slot)
     left join closed_weekdays on isodow(date) - 1 = closed_weekdays.weekday
 ),
 
@@ -51,7 +55,7 @@ judged as (
         *,
         slot in (select slot from slot_names semi join closing_names using (name)) as always_closes,
         -- Zeros for every item say that the business was shut, once sales have come back to show that the feed works.
-        is_silent and (is_holiday or is_brief and (is_festive or rows > 1 and has_ended)) as closed_this_time
+        is_silent and (is_holiday or is_brief and is_festive or (is_brief or was_pause) and rows > 1 and has_ended) as closed_this_time
     from described
 )
 

@@ -62,7 +62,7 @@ select
     {% set name = c.column | sql %}
     -- A value that every sale contradicts stands for none, wherever it occurs.
     if({{ name }}.sold >= 0.95, {{ name }}_blank, null) as {{ name }}_void,
-    coalesce((idle > 0 or {{ name }}_gap) and {{ name }}.idle <= 0.05 * {{ name }}.small and (
+    coalesce({{ not c.blank_ahead }} and (idle > 0 or {{ name }}_gap) and {{ name }}.idle <= 0.05 * {{ name }}.small and (
         idle > 0 and {{ name }}.absent
         or ({{ name }}_blank = 0 or idle > 2) and {{ name }}.sold >= if(idle > 2, 0.95, 1) and not {{ name }}.flag
         -- A true promotion is rare among the smallest sales too. And a flag that stops a busy item is a closure.

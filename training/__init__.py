@@ -1,0 +1,1 @@
+"""Makes the prior's weights, from simulated demand alone. docs/prior.md says how."""
