@@ -11,8 +11,6 @@ import numpy as np
 
 from csrl_duck.seasons.smoothing import kernel_ratio, ratio
 
-PARTS = ("weekday", "dates", "season", "plans")
-
 _HALF_DIVIDED = 2
 """An effect of so many mean absolute errors is half divided out. On public sales, 1.25 and 2.5 do about as well."""
 _LEAST_ERROR = 0.01
@@ -20,7 +18,7 @@ _LARGEST_LOG = 8
 
 
 class SplitEffects(NamedTuple):
-    """Logarithms, as (series, periods, `PARTS`)."""
+    """Logarithms, as (series, periods, effects). Those are of the weekday, the dates, the season and the plans."""
 
     divided: np.ndarray
     left: np.ndarray

@@ -40,7 +40,7 @@ class Histories(NamedTuple):
     plans: np.ndarray
     """(series, periods, plans)"""
     effects: np.ndarray
-    """(series, periods, `effects.PARTS`): logarithms."""
+    """(series, periods, effects): logarithms, as in `SplitEffects`."""
 
     def of(self, series: np.ndarray | slice, periods: int | None = None) -> "Histories":
         """Some of the series, with their plans and effects for so many periods."""

@@ -23,8 +23,8 @@ def at_settled_level(given: Histories, frequency: Frequency) -> Histories:
     past = given.demand.shape[1]
     plain = np.where(given.capped, np.nan, given.demand / np.exp(given.effects[:, :past].sum(axis=2)))
     own = Standardised.of(plain, frequency.long)
-    size, _, log_age, _ = trends.step(own.z, own.seen, np.ones(1), frequency.context).evidence.T[..., None]
-    age, ago = np.expm1(2 * log_age).round(), own.seen[:, ::-1].cumsum(axis=1)[:, ::-1]
+    change = trends.change_point(own.z, own.seen, frequency.context)
+    size, age, ago = change.size, change.age, own.seen[:, ::-1].cumsum(axis=1)[:, ::-1]
 
     def level(since: np.ndarray, until: np.ndarray | int) -> np.ndarray:
         inside = own.seen * (ago <= since) * (ago > until)

@@ -35,8 +35,25 @@ def lines(z: np.ndarray, seen: np.ndarray, steps: np.ndarray, span: int) -> Read
     return Reading(np.dstack(guesses), np.hstack([t_statistic, np.log(noise) / 2]))
 
 
-def step(z: np.ndarray, seen: np.ndarray, steps: np.ndarray, span: int) -> Reading:
-    """The change point that best splits the last `span` periods. It guesses the level since, if that stands out."""
+class ChangePoint(NamedTuple):
+    """Each field is (series, 1). `age` and `length` count the periods that were seen since it, and before it."""
+
+    age: np.ndarray
+    length: np.ndarray
+    new: np.ndarray
+    old: np.ndarray
+    new_variance: np.ndarray
+    old_variance: np.ndarray
+
+    @property
+    def size(self) -> np.ndarray:
+        """In standard deviations of one period."""
+        squares = self.age * self.new_variance + self.length * self.old_variance
+        return (self.new - self.old) / np.sqrt((squares + 1) / (self.age + self.length + 1))
+
+
+def change_point(z: np.ndarray, seen: np.ndarray, span: int) -> ChangePoint:
+    """The one that best splits the last `span` periods, by least squares."""
     z, seen = (each[:, : -span - 1 : -1].astype(float) for each in (z, seen))
     since = [(seen * z**power).cumsum(axis=1) for power in range(3)]
     before = [each[:, -1:] - each for each in since]
@@ -49,8 +66,13 @@ def step(z: np.ndarray, seen: np.ndarray, steps: np.ndarray, span: int) -> Readi
         return count, mean, (squares - mean * total).clip(0) / np.maximum(count, 1) + _LEAST_VARIANCE
 
     (age, new, new_variance), (length, old, old_variance) = moments(since), moments(before)
-    variance = (age * new_variance + length * old_variance + 1) / (age + length + 1)
-    size, clarity = (new - old) / np.sqrt(variance), age * length / (age + length + 1)
+    return ChangePoint(age, length, new, old, new_variance, old_variance)
+
+
+def step(z: np.ndarray, seen: np.ndarray, steps: np.ndarray, span: int) -> Reading:
+    """It guesses the level since the change point, if that stands out."""
+    age, length, new, old, new_variance, old_variance = change = change_point(z, seen, span)
+    size, clarity = change.size, age * length / (age + length + 1)
     belief = size**2 / (size**2 + 4) * size**2 * clarity / (size**2 * clarity + 20)
     lasted = steps / (steps + age)
     guesses = np.broadcast_arrays(belief * new, belief * (new - old) * lasted)

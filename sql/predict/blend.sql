@@ -1,6 +1,7 @@
 -- One row per item and future period that any member can forecast: the weighted mean of their quantiles, level by level.
 -- This is known as Vincentisation. A member with no forecast for a row is left out, and the others share its weight.
 {% import "macros/distribution.sql" as distribution %}
+{% macro width(name) %}({{ name | sql }}[{{ levels.index(0.9) + 1 }}] - {{ name | sql }}[{{ levels.index(0.1) + 1 }}]){% endmacro %}
 {% macro weight(name) %}(select weight from blend_weights where model = {{ name | text }}){% endmacro %}
 with limits as (
     select
@@ -28,17 +29,19 @@ offered as (
 
 -- The fitted members know only this catalogue's past, which has had few closures, rushes or jumps. The prior has seen many.
 -- If it expects something unlike both the last periods and their forecast, it has seen one, and they give way.
--- `surprise` is the geometric mean of those two gaps, in widths of the prior's 80% band.
+-- `surprise` is the geometric mean of those two gaps, in widths of the prior's 80% band. That counts as at least a third
+-- of their own, or else an item that is silent for now would lose their upper tail over a trifle.
 {% set fitted = members | select("in", ("network", "own_model")) | map("sql") | list %}
 judged as (
     select
         offered.*,
         0{% for name in fitted %} + {{ name }}_offer{% endfor %} as fitted_offer,
         (0{% for name in fitted %} + {{ name }}_offer * {{ distribution.mean(name) }}{% endfor %}) / nullif(fitted_offer, 0) as fitted_mean,
+        (0{% for name in fitted %} + {{ name }}_offer * {{ width(name) }}{% endfor %}) / nullif(fitted_offer, 0) as fitted_width,
         {{ distribution.mean("recent_quantiles.adjusted") }} * factor * other_factor as recent_mean,
         {{ distribution.mean("prior") }} as prior_mean,
         sqrt(abs((prior_mean - fitted_mean) * (prior_mean - recent_mean)))
-        / (prior[{{ levels.index(0.9) + 1 }}] - prior[{{ levels.index(0.1) + 1 }}] + scale / 10) as surprise,
+        / (greatest({{ width("prior") }}, fitted_width / 3) + scale / 10) as surprise,
         case
             when prior_trust = 0 or not isfinite(coalesce(surprise, 'nan')) then 1
             when day_factor >= sharp_peak then 1 + least(prior_offer / fitted_offer, 1) / 2

@@ -27,7 +27,7 @@ def ask_models(work: Workspace, panel: Panel, spec: Spec, title: str = "", only:
     if not members:
         work.create("predict/recent_quantiles")
         work.create("predict/no_distributions", "model_distributions")
-        work.store("item_shares", f"select 0 as item, {', '.join(f'0 as share_{name}' for name in MEMBERS)} limit 0")
+        work.create("predict/no_shares", "item_shares", all_members=MEMBERS)
         return
     run_in_batches(
         work,

@@ -1,5 +1,9 @@
 -- One row per item and period forecast: the units that each driver adds. `csrl.drivers` gives what is left to the remainder.
 {% import "macros/sums.sql" as sums %}
+{% set own_drivers = (
+    "level", "trend", "not on sale", "weekday", "day of month", "season", "length of period", "after a promotion", "rivals",
+    "usual promotions", "seen once", "overrides", "remainder"
+) %}
 with periods as materialized (
     select
         item,
@@ -84,7 +88,7 @@ listed as (
         {'driver': 'season', 'units': unit * (parts[6] + if(named is null, parts[3] + parts[4] + parts[5], 0))},
         {'driver': 'length of period', 'units': unit * parts[7]},
 {% for known in panel.known %}
-        {'driver': {{ (known.name ~ (" (plan)" if known.name in ("level", "trend", "weekday", "season", "rivals", "overrides", "remainder") else "")) | text }}, 'units': unit * parts[{{ 7 + loop.index }}]},
+        {'driver': {{ (known.name ~ (" (plan)" if known.name in own_drivers else "")) | text }}, 'units': unit * parts[{{ 7 + loop.index }}]},
 {% endfor %}
         {'driver': 'after a promotion', 'units': unit * parts[{{ 8 + panel.known | length }}]},
         {'driver': 'rivals', 'units': unit * parts[{{ 9 + panel.known | length }}]},
