@@ -7,16 +7,18 @@ from csrl_duck.errors import CsrlError, InputError
 
 if TYPE_CHECKING:
     from csrl_duck.api.commands import backtest, compare, run, simulate
+    from csrl_duck.api.orders import orders
     from csrl_duck.api.registration import register
     from csrl_duck.api.results import Results
 
-__all__ = ["CsrlError", "InputError", "Results", "backtest", "compare", "register", "run", "simulate"]
+__all__ = ["CsrlError", "InputError", "Results", "backtest", "compare", "orders", "register", "run", "simulate"]
 
 # Imported on first use, since every command starts by importing this package.
 _HOMES = {
     "Results": "results",
     "backtest": "commands",
     "compare": "commands",
+    "orders": "orders",
     "register": "registration",
     "run": "commands",
     "simulate": "commands",

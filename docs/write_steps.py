@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -60,6 +60,7 @@ _CONFIG = {
     "items": {"source": "items", "attributes": "family", "like": "like"},
     "plans": {"source": "plans", "known": "promo"},
     "availability": {"source": "flags", "available": "in_stock"},
+    "supplier_closures": {"source": "closures"},
     "verdicts": {"source": "verdicts"},
     "costs": {"over": 1, "under": 4},
     "forecast": {"horizon": 30, "country": "US", "groups": [["family"]]},
@@ -132,11 +133,14 @@ def rehearsed() -> dict[str, Run]:
         panel = stage(inputs, config)
         work.load("model_rows", (model := fit(panel, config.model)).rows())
         Model.load(work, "model_rows")
-        run.results_of(model, panel)
+        first, _ = run.results_of(model, panel)
         compare.compare(inputs, config).tables.create("commands/compare/size_bands")
         unfitted, plain = (config.model.model_copy(update={"method": name}) for name in ("prior", "recent_quantile"))
         predict(fit(panel, unfitted), panel)
         config = config.model_copy(update={"model": plain})
+        # A later run, with no stock flags.
+        work.store("earlier_positions", f"select 1 as run_id, * from {first.tables.located('positions')}")
+        run.forecast(replace(inputs, availability=None), config.model_copy(update={"availability": None}))
         backtest.backtest(inputs, config)
         simulate.simulate(inputs, config)
     return seen
@@ -158,6 +162,7 @@ def _frames() -> dict[str, pa.Table]:
         "flags": [items[0] | {"day": days[50], "in_stock": False}],
         "verdicts": [items[0] | {"day": days[60], "verdict": "ignore"}],
         "stock": [item | {"on_hand": 5} for item in [*items, {"shop": "a", "sku": "z"}]],
+        "closures": [{"start": days[_DAYS + 20]}],
         "overrides": [{"sku": "w", "start": days[_DAYS], "units": 20}],
     }
     return {name: pa.Table.from_pylist(rows) for name, rows in tables.items()}

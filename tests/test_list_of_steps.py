@@ -13,8 +13,8 @@ TEMPLATES = {
 
 
 def test_every_template_is_run():
-    # The project has keys, and the other two are only parsed or included.
-    elsewhere = {"stage/inputs/lone_item_sales", "features/custom/custom_expression", "decide/order_lines"}
+    # The project has keys, and the other is only parsed.
+    elsewhere = {"stage/inputs/lone_item_sales", "features/custom/custom_expression"}
     assert TEMPLATES.keys() - rehearsed().keys() == elsewhere
 
 
@@ -33,6 +33,7 @@ def test_only_the_models_read_what_was_cleaned_for_them():
         "predict/bare_examples.sql",
         "predict/blend.sql",
         "predict/example_keys.sql",
+        "predict/explain/explanations.sql",  # It reads only the plans.
         "predict/explain/promotions.sql",
         "predict/item_histories.sql",
         "predict/member_distributions.sql",

@@ -16,7 +16,6 @@ from csrl_duck.commands.job import open_job
 from csrl_duck.commands.run import forecast_and_land
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.pipeline.stage import read_inputs
 
 _STEPS: dict[str, steps.Step] = {
     "run": steps.forecast,
@@ -78,8 +77,7 @@ def _as_job(command: str, request: Request, as_of: date | None, workers: int | N
         if command == "run":
             done = forecast_and_land(job, as_of, frames=request.frames).done
         else:
-            inputs = read_inputs(job.work, request.config, request.frames)
-            job.land(done := _STEPS[command](inputs, request.config, as_of), as_of)
+            job.land(done := _STEPS[command](job.read_inputs(request.frames), request.config, as_of), as_of)
         set_band(done.tables, level)  # After landing, since every stored band must mean the same.
         return collect(*done, command)
 

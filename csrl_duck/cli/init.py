@@ -24,6 +24,7 @@ def init(
     under: Annotated[float | None, typer.Option(help="The cost of one unit too few.")] = None,
     service_level: Annotated[float | None, typer.Option(help="Or the chance of not running out, such as 0.95.")] = None,
     horizon: Annotated[int | None, typer.Option(help="How many periods to forecast.")] = None,
+    made_daily: Annotated[bool, typer.Option("--made-daily", help="The goods are made afresh each day.")] = False,
     settings: Settings = None,
 ) -> None:
     """Write a config for your sales, guessing its columns, and asking where it is unsure."""
@@ -40,7 +41,8 @@ def init(
         "costs.over": over,
         "costs.under": under,
         "costs.service_level": service_level,
-        "forecast.horizon": horizon,
+        "forecast.horizon": horizon or (7 if made_daily else None),
+        "stock.made_daily": "true" if made_daily else None,
     }
     given: dict[str, Any] = {}
     for setting in [f"{key}={value}" for key, value in options.items() if value is not None] + (settings or []):
@@ -61,6 +63,8 @@ def init(
         raise InputError(f"{config_file} cannot be written: {error.strerror}.") from None
     argument = "" if config_file == DEFAULT_CONFIG else f" {shlex.quote(str(config_file))}"
     print(f"\nWrote {config_file}. Correct any wrong guess there, then: csrl run{argument}")
+    if made_daily:
+        print(f"After that, `csrl orders{argument} --format xlsx` writes what to make on each day.")
 
 
 def _from_folder(data: Path, folder: Path) -> str:

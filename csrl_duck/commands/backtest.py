@@ -16,7 +16,7 @@ from csrl_duck.errors import InputError
 from csrl_duck.panel import Done
 from csrl_duck.pipeline.fit import fit
 from csrl_duck.pipeline.predict import predict
-from csrl_duck.pipeline.stage import Inputs, read_inputs, stage
+from csrl_duck.pipeline.stage import Inputs, stage
 from csrl_duck.progress import Progress
 
 
@@ -49,7 +49,7 @@ def run_backtest(
 ) -> list[Saving]:
     """Backtests, and stores the costs. The saving against the recent-quantile rule comes first."""
     with open_job("backtest", config, workers, progress) as job:
-        done = backtest(read_inputs(job.work, config, frames), config, as_of)
+        done = backtest(job.read_inputs(frames), config, as_of)
         job.land(done, as_of)
         return savings_in(done.tables)
 

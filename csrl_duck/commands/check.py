@@ -18,6 +18,7 @@ from csrl_duck.pipeline.stage import stage
 from csrl_duck.pipeline.stage.inputs import read_readable
 from csrl_duck.progress import Finding, Progress
 from csrl_duck.store.landing import earlier_runs
+from csrl_duck.store.memory import recall
 from csrl_duck.store.runs import Run, current
 
 
@@ -50,6 +51,8 @@ def check(
         if not work.has("raw_overrides"):  # Staging knows of the other side tables only if they were read.
             config = config.model_copy(update={"overrides": None})
         try:
+            previous = current(earlier_runs(work, config), "run")
+            recall(work, config, inputs.keys, previous)
             panel = stage(inputs, config, as_of)
             pretrained_name(config.model, config.folder)
             read_incumbent(inputs, config)
@@ -57,7 +60,6 @@ def check(
             raise InputError(*inputs.problems, *error.problems) from None
         if inputs.problems:
             raise InputError(*inputs.problems)
-        previous = current(earlier_runs(work, config), "run")
         guard(panel, Run.begin("run", config).with_input(panel), previous, as_of, force)
         refuse_warnings(work, config)
         [(rows, first, last, first_forecast, last_forecast, states)] = panel.tables.rows("checks/overview")

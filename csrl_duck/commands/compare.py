@@ -24,7 +24,7 @@ from csrl_duck.pipeline.features.history import first_history
 from csrl_duck.pipeline.fit import selection
 from csrl_duck.pipeline.fit.own_models import build_examples
 from csrl_duck.pipeline.fit.pooled import training_draws
-from csrl_duck.pipeline.stage import Inputs, read_inputs, stage
+from csrl_duck.pipeline.stage import Inputs, stage
 from csrl_duck.progress import Progress
 
 _PAPER_MIN_HISTORY = 50
@@ -57,7 +57,7 @@ def run_compare(
 ) -> Comparison:
     """Compares, and stores the results."""
     with open_job("compare", config, workers, progress) as job:
-        work, panel = done = compare(read_inputs(job.work, config), config, as_of)
+        work, panel = done = compare(job.read_inputs(), config, as_of)
         job.land(done, as_of)
         work.create("commands/compare/size_bands")
         tables = ("comparison", "size_bands", "comparison_tests")

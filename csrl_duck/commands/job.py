@@ -2,13 +2,14 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from csrl_duck.commands.guards import is_backfill
 from csrl_duck.config import Config
@@ -18,10 +19,12 @@ from csrl_duck.installation import refuse_broken_library
 from csrl_duck.panel import Done
 from csrl_duck.pipeline.faults import note_faults
 from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
+from csrl_duck.pipeline.stage import Inputs, read_inputs
 from csrl_duck.progress import Progress
 from csrl_duck.publish import publish, publish_failure
 from csrl_duck.store import landing
 from csrl_duck.store.lock import sole_job
+from csrl_duck.store.memory import recall
 from csrl_duck.store.runs import Run, current
 from csrl_duck.store.snapshot import keep_work_tables
 
@@ -44,6 +47,12 @@ class Job:
     def previous(self) -> Run | None:
         """The run of this command that schema `csrl` showed when the job began."""
         return current(self.earlier, self.run.command)
+
+    def read_inputs(self, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
+        """The user's tables, with what earlier runs remember of their items."""
+        inputs = read_inputs(self.work, self.config, frames)
+        recall(self.work, self.config, inputs.keys, current(self.earlier, "run"))
+        return inputs
 
     def land(self, done: Done, as_of: date | None = None) -> Run:
         """Stores the work tables that this command fills; those of a backfill only as history."""
@@ -92,7 +101,7 @@ def open_job(
         raise InputError(f"--keep-work: {keep_work} is taken. Name a new file.")
     with nullcontext() if dry else sole_job(config, progress):
         begun = Run.begin(command, config, refresh)
-        scheduler = None if command == "publish" else config.job.scheduler
+        scheduler = None if command in ("publish", "orders") else config.job.scheduler
         job = None
         try:
             with _storage_errors(), Workspace(workers, progress, scheduler) as work, _stoppable(work):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from csrl_duck.commands.guards import guard
+from csrl_duck.commands.guards import guard, is_backfill
 from csrl_duck.commands.job import Job, open_job
 from csrl_duck.config import Config
 from csrl_duck.errors import InputError
@@ -19,8 +19,9 @@ from csrl_duck.pipeline.model import Model
 from csrl_duck.pipeline.predict import predict
 from csrl_duck.pipeline.predict.explaining import explain
 from csrl_duck.pipeline.predict.scenarios import try_scenarios
-from csrl_duck.pipeline.stage import Inputs, read_inputs, stage
+from csrl_duck.pipeline.stage import Inputs, stage
 from csrl_duck.progress import Progress
+from csrl_duck.store.memory import recall_positions
 from csrl_duck.store.runs import Run
 from csrl_duck.store.stored_models import read_model_rows
 
@@ -64,12 +65,14 @@ def forecast_and_land(
     frames: Mapping[str, pa.Table] | None = None,
 ) -> Outcome:
     config = job.config
-    panel = stage(read_inputs(job.work, config, frames), config, as_of)
+    panel = stage(job.read_inputs(frames), config, as_of)
     job.run = job.run.with_input(panel)
     guard(panel, job.run, job.previous, as_of, force)
     refuse_warnings(job.work, config)
     model = refreshed(_stored_model(job), panel, config.model) if refresh else fit(panel, config.model)
     model.pack()
+    if config.stock and not is_backfill(job.previous, panel, as_of):
+        recall_positions(job.work, config, job.run, job.earlier)
     done, orders = results_of(model, panel)
     run = job.land(done, as_of)
     return Outcome(run, done, orders, *done.tables.rows("store/landing/summary")[0])

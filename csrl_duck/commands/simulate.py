@@ -22,8 +22,8 @@ from csrl_duck.pipeline.findings import Kinds, note_kinds
 from csrl_duck.pipeline.fit import refreshed
 from csrl_duck.pipeline.model import Model
 from csrl_duck.pipeline.predict import Forecast, predict
-from csrl_duck.pipeline.stage import Inputs, read_inputs, stage
-from csrl_duck.pipeline.stage.stock import TERM_FINDINGS, load_order_periods, refuse_undeliverable
+from csrl_duck.pipeline.stage import Inputs, stage
+from csrl_duck.pipeline.stage.stock import TERM_FINDINGS, load_order_periods, refuse_undeliverable, schedule
 from csrl_duck.pipeline.stage.stock_tables import read_stock
 from csrl_duck.progress import Progress
 
@@ -38,7 +38,7 @@ def run_simulation(
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """Simulates, and stores the results. Returns the rows of `simulation_summary` and `simulation_curve`."""
     with open_job("simulate", config, workers, progress) as job:
-        done = simulate(read_inputs(job.work, config), config, as_of)
+        done = simulate(job.read_inputs(), config, as_of)
         job.land(done, as_of)
         summary, curve = (done.tables.table(f"simulation_{name}").to_arrow_table() for name in ("summary", "curve"))
         return summary.to_pylist(), curve.to_pylist()
@@ -78,7 +78,7 @@ def _reach(work: Workspace, latest: Panel) -> int:
     with work.schema("terms") as terms:
         load_order_periods(terms, latest.timeline)
         terms.create("commands/simulate/due_counts", "stock_counts", period=0, origin=-1)
-        terms.create("stage/stock/schedule")
+        schedule(terms)
         terms.append("stage/stock/order_reach", into=work)
         note_kinds(terms, "term_doubts", TERM_FINDINGS)
         [(reach, _, _)] = terms.rows("stage/stock/furthest_reach", horizon=0)
@@ -140,9 +140,9 @@ def _forecast(model: Model | None, panel: Panel, stack: ExitStack) -> Forecast:
 
 def _order(work: Workspace, forecast: Forecast, stock: Stock, period: int, origin: int) -> None:
     """Adds every policy's orders to `held_lots`. The policies' shelves stand in for the user's."""
-    with work.schema("shelves", forecast.tables).about(forecast.panel) as shelves:
+    with work.schema("shelves", forecast.tables).about(forecast.panel, forecast.panel.timeline) as shelves:
         shelves.create("commands/simulate/due_counts", "stock_counts", period=period, origin=origin)
-        shelves.create("stage/stock/schedule")
+        schedule(shelves)
         shelves.store("schedule", "from schedule where placed = start + 1")
         shelves.append("commands/simulate/reviews", into=work, origin=origin)
         shelves.create("commands/simulate/known_lots", "lots", period=period)

@@ -12,7 +12,7 @@ from csrl_duck.config.data import Data
 from csrl_duck.config.model import Backtest, FeatureSettings, Settings
 from csrl_duck.config.operations import Operations
 from csrl_duck.config.planning import Overrides, Scenario
-from csrl_duck.config.stock import Incumbent, OpenOrders, Simulation, Stock, Suppliers
+from csrl_duck.config.stock import Incumbent, OpenOrders, Simulation, Stock, SupplierClosures, Suppliers
 from csrl_duck.errors import InputError
 
 
@@ -25,6 +25,7 @@ class Config(Operations, Data):
     stock: Stock | None = None
     open_orders: OpenOrders | None = None
     suppliers: Suppliers | None = None
+    supplier_closures: SupplierClosures | None = None
     simulation: Simulation = Simulation()
     overrides: Overrides | None = None
     scenarios: dict[str, Scenario] = Field(default_factory=dict, max_length=100)
@@ -43,8 +44,9 @@ class Config(Operations, Data):
 
     @model_validator(mode="after")
     def _stock_sections_agree(self) -> Self:
-        if not self.stock and (self.open_orders or self.suppliers):
-            raise ValueError(f"[{'open_orders' if self.open_orders else 'suppliers'}] needs a [stock], with on_hand.")
+        for section in ("open_orders", "suppliers", "supplier_closures"):
+            if getattr(self, section) and not self.stock:
+                raise ValueError(f"[{section}] needs a [stock], with on_hand.")
         if self.stock and self.stock.on_order and self.open_orders:
             raise ValueError("stock on order is given twice. Keep either stock.on_order or [open_orders].")
         return self

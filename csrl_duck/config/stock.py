@@ -70,7 +70,7 @@ class Stock(Terms, Keyed):
     on_hand: float | str
     """Units in stock at the end of the origin, or of `counted_on`. An item's rows add up."""
     on_order: float | str = 0.0
-    """Units ordered earlier that have not arrived yet. `[open_orders]` gives them with their dates."""
+    """Units ordered earlier that have not arrived. Without this or `[open_orders]`, those that `csrl orders` issued."""
     counted_on: date | str | None = None
     """The day at whose end `on_hand` was right; the origin's last if left out."""
     lead_time: float | str | None = None
@@ -99,6 +99,8 @@ class Stock(Terms, Keyed):
     """The most that one run's orders may be worth together."""
     backorders: bool = False
     """Unmet demand waits for the next delivery, and is not lost. A negative `on_hand` is then units owed."""
+    made_daily: bool = False
+    """The goods are made afresh each day, and need no other key. `csrl orders` then writes a list by day."""
 
     allowed = {  # noqa: RUF012
         "on_hand": Allowed(-MAX_AMOUNT, MAX_AMOUNT, False, "must be at most a trillion"),
@@ -138,6 +140,12 @@ class Stock(Terms, Keyed):
         # Either way of giving a batch's life does for the other.
         lives = ("life_left", "expires") if self.life_left is not None or self.expires else ()
         return {key: column for key, column in columns.items() if key not in lives}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _terms_of_daily_goods(cls, values: Any) -> Any:
+        daily = {"on_hand": 0, "lead_time": 0, "review": 1, "shelf_life": 1}
+        return daily | values if isinstance(values, dict) and values.get("made_daily") is True else values
 
     @field_validator("counted_on", mode="before")
     @classmethod
@@ -202,6 +210,26 @@ class Suppliers(Terms):
             raise ValueError(f"{days[0]!r} is not a list of weekdays, such as 'Mon, Thu'. For a column, give `source`.")
         if self.columns:
             self._require_source()
+        return self
+
+
+class SupplierClosures(Table):
+    supplier: str | None = None
+    """The column of names. An empty cell, or a table with no such column, is for all suppliers."""
+    start: str = "start"
+    """The column with the first day on which a supplier neither takes orders nor delivers."""
+    end: str | None = None
+    """The column with the last such day. Without one, the closure lasts a day."""
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return {
+            "supplier": OptionalColumn(r"\b(supplier|vendor|name)\b"),
+            "end": OptionalColumn(r"\b(end|until|to|last|reopens?)\b"),
+        }
+
+    @model_validator(mode="after")
+    def _has_a_table(self) -> Self:
+        self._require_source()
         return self
 
 

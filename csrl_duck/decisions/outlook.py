@@ -11,18 +11,23 @@ from csrl_duck.models.partition import Partition
 
 # An order with no date is tried on at most this many.
 _DELAYS = 8
+# Other orders are tried that would be enough with these chances, on every fourth path. Straight lines join them well.
+_OPTION_LEVELS, _OPTION_STRIDE = np.array([0.01, 0.1, 0.25, 0.4, 0.55, 0.7, 0.82, 0.91, 0.97, 0.9999]), 4
+
+Rows = dict[str, np.ndarray]
 
 
 def project_stock(scoring: Cost, block: Partition) -> Partition:
-    """For each position, the figures of its order, and a row for each period. No later order is counted."""
-    outlooks, periods = zip(*(_project(scoring, position) for position in positions(block)), strict=True)
+    """For each position, the figures of its order and of others, and a row for each period. No later order counts."""
+    outlooks, periods, options = zip(*(_project(scoring, position) for position in positions(block)), strict=True)
     return {
         "outlooks": {name: np.array([row[name] for row in outlooks]) for name in outlooks[0]},
         "periods": {name: np.concatenate([rows[name] for rows in periods]) for name in periods[0]},
+        "options": {name: np.concatenate([rows[name] for rows in options]) for name in options[0]},
     }
 
 
-def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], dict[str, np.ndarray]]:
+def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], Rows, Rows]:
     terms, arrival = position.terms, position.terms.arrival
     shown = max(position.review_end, terms.shown - terms.start)
     shelf = position.shelf(shown)
@@ -42,13 +47,37 @@ def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], dict[
         "early_stockout_chance": ran_out[:arrival].any(axis=0).mean(),
     }
     arrivals[arrival] += terms.order_quantity
-    return outlook, {
+    periods = {
         "item": np.full(shown, terms.key[0]),
         "t": terms.start + 1 + np.arange(shown),
         "arrivals": arrivals,
         "expected_stock": (uncertain.stock - terms.backorders * uncertain.short).mean(axis=1),
         "expected_waste": uncertain.waste.mean(axis=1),
         "stockout_chance": ran_out.mean(axis=1),
+    }
+    return outlook, periods, _options(position, priced, shelf, outlook)
+
+
+def _options(position: Position, priced: Cost, shelf: Shelf, outlook: dict[str, float]) -> Rows:
+    """The figures of the `outlook` for other quantities, from none to far too many."""
+    terms, review = position.terms, shelf._replace(demand=shelf.demand[: position.review_end], life=shelf.review)
+    left, lacking = review_balance(review, play(review, 0.0))
+    paths = np.argsort(lacking - left)[_OPTION_STRIDE // 2 :: _OPTION_STRIDE]
+    left, lacking, ordered = left[paths], lacking[paths], terms.order_quantity
+    enough = lacking[(_OPTION_LEVELS * len(paths)).astype(int)]
+    beside = [0, max(ordered - terms.pack_size, 0), ordered + terms.pack_size, 2 * max(enough[-1], ordered) + 1]
+    others = np.unique(np.concatenate([enough.round(0 if terms.whole else 3), beside]))
+    others = others[np.abs(others - ordered) > position.dust]
+    spare = others[:, None] - lacking
+    figures = {
+        "expected_overstock_cost": priced.value(left + np.maximum(spare, 0), 0),
+        "expected_shortage_cost": priced.value(np.minimum(spare, 0), 0),
+        "stockout_chance": spare < -position.dust,
+    }
+    return {
+        "item": np.full(len(others) + 1, terms.key[0]),
+        "order_quantity": np.append(others, ordered),
+        **{name: np.append(by_path.mean(axis=1), outlook[name]) for name, by_path in figures.items()},
     }
 
 

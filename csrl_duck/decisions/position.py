@@ -53,11 +53,15 @@ class Position:
         terms = self.terms
         count = PATHS if all_paths else min(max(_CELLS >> (periods - 1).bit_length(), _FEWEST_PATHS), PATHS)
         if (periods, count) not in self.drawn:
-            demand = demand_paths(self._quantiles_for(periods), self.correlation, terms.seed, count=count)
+            demand = self.paths(periods, count)
             self.drawn[periods, count] = _in_whole_units(demand, terms.arrival) if terms.whole else demand
         demand = self.drawn[periods, count]
         supplied, expired = self.totals(periods)
         return Shelf(demand, supplied, expired, terms.arrival, terms.review, terms.life, terms.end, terms.backorders)
+
+    def paths(self, periods: int, count: int = _FEWEST_PATHS) -> np.ndarray:
+        """Of demand, and not rounded to whole units."""
+        return demand_paths(self._quantiles_for(periods), self.correlation, self.terms.seed, count=count)
 
     def totals(self, periods: int, delay: int = 0) -> tuple[np.ndarray, np.ndarray]:
         """The units supplied and expired by each period, if the lots with no date come after `delay` periods."""

@@ -11,9 +11,9 @@ from csrl_duck.errors import InputError
 from csrl_duck.frequency import noun
 from csrl_duck.progress import Progress
 from csrl_duck.store.landing import earlier_runs
-from csrl_duck.store.migrations import migrate, stored_columns
+from csrl_duck.store.migrations import view_in_current_format
 from csrl_duck.store.runs import Run, read_runs
-from csrl_duck.store.warehouse import attached, transaction
+from csrl_duck.store.warehouse import attached
 
 # These bound the file's size, whatever the number of items and the horizon.
 MOST_LISTED = 100_000
@@ -41,17 +41,8 @@ def read_contents(config: Config, progress: Progress | None = None) -> dict[str,
                 "Run `csrl run` or `csrl backtest` first."
             )
         with attached(work, config, read_only=True):
-            _view_in_current_format(work)
+            view_in_current_format(work)
             return _contents(work, {run.command: run for run in read_runs(work, "warehouse") if run.is_current})
-
-
-def _view_in_current_format(work: Workspace) -> None:
-    """Makes `csrl_store` mean the attached warehouse's store, with every table and column that it lacks."""
-    work.db.execute("attach ':memory:' as blank")
-    with transaction(work, "blank"):
-        migrate(work, "blank")
-    wanted, stored = ({table for table, _ in stored_columns(work, alias)} for alias in ("blank", "warehouse"))
-    work.execute("report/current_format", tables={table: table in stored for table in sorted(wanted)})
 
 
 def _contents(work: Workspace, runs: dict[str, Run]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.store.catalog import per_run_tables
+from csrl_duck.store.memory import remember
 from csrl_duck.store.migrations import migrate, stored_format
 from csrl_duck.store.runs import Run, add_run, read_runs
 from csrl_duck.store.views import define_views, refuse_clashes
@@ -28,9 +29,8 @@ def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
     with attached(work, config, read_only=False), transaction(work, "warehouse"):
         _check(work)
         migrate(work, "warehouse")
-        kept = [
-            each for each in read_runs(work, "warehouse") if (each.command, each.status) == (run.command, "finished")
-        ]
+        earlier = read_runs(work, "warehouse")
+        kept = [each for each in earlier if (each.command, each.status) == (run.command, "finished")]
         twins = [each for each in kept if each.fingerprint == run.fingerprint]
         if twins and not run.is_current:
             return add_run(work, replace(run, status="repeated"))
@@ -40,7 +40,8 @@ def land(work: Workspace, config: Config, panel: Panel, run: Run) -> Run:
         work.execute("store/landing/results", run=run, tables=arrived)
         if run.is_live:
             for template in ("actuals", "live_forecasts", "models"):
-                work.execute(f"store/landing/{template}", run=run)
+                work.execute(f"store/landing/{template}", run=run, written=written)
+            remember(work, run, earlier)
         _retire(work, twins, "repeated")
         if limit := config.history.keep_runs:
             older = [each for each in kept if each not in twins][limit - 1 :]

@@ -6,6 +6,7 @@ from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.store.catalog import Column, Table, per_run_tables
+from csrl_duck.store.warehouse import transaction
 
 STORE = "csrl_store"
 
@@ -58,3 +59,12 @@ def migrate(work: Workspace, alias: str) -> None:
             missing.append((table, gained))
     if missing:
         work.execute("store/landing/declared_tables", missing=missing)
+
+
+def view_in_current_format(work: Workspace) -> None:
+    """Makes `csrl_store` mean the attached warehouse's store, with every table and column that it lacks."""
+    work.db.execute("attach ':memory:' as blank")
+    with transaction(work, "blank"):
+        migrate(work, "blank")
+    wanted, stored = ({table for table, _ in stored_columns(work, alias)} for alias in ("blank", "warehouse"))
+    work.execute("store/landing/current_format", tables={table: table in stored for table in sorted(wanted)})

@@ -97,6 +97,10 @@ class Run:
         return json.loads(self.config)["costs"].get("holding") is not None
 
     @property
+    def made_daily(self) -> bool:
+        return bool((json.loads(self.config).get("stock") or {}).get("made_daily"))
+
+    @property
     def keys(self) -> list[Field]:
         return [Field(name, name, type_) for name, type_ in zip(self.key_names, self.key_types, strict=True)]
 

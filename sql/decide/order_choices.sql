@@ -20,6 +20,7 @@ select
     policy,
     ideal_quantity,
     final_packs as packs,
+    round(own_packs * pack_size, 9) as own_quantity,
     round(final_packs * pack_size, 9) as order_quantity,
     case
         when final_packs <> agreed_packs then 'budget'

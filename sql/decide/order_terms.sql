@@ -37,6 +37,7 @@ terms as (
         under_cost,
         promised,
         {{ panel.carries_over }} or shelf_life is not null as keeps,
+        perishes and shelf_life is null as perishes,
         over_cost * {{ "(next_arrival - arrival)" | sql if panel.carries_over else 1 }} as review_over_cost,
         {{ "over_cost" | sql if panel.carries_over else 0.0 }} as holding_cost,
         {{ "unit_cost" | sql if panel.carries_over else "over_cost" | sql }} as waste_cost,

@@ -44,9 +44,16 @@ select
     if(status in ('not_orderable', 'held'), 0, choices.order_quantity) as order_quantity,
     ordering.date as order_date,
     arriving.date as arrival_date,
+    ending.date as lasts_until,
+    counts.counted_on,
+    supplier,
+    description as item_description,
+    unit_cost,
+    nullif(minimum_value, 0) as minimum_value,
     on_hand,
     if(stock.item is null, null, coalesce(coming.on_order, 0)) as on_order,
     if(stock.item is null, null, coalesce(coming.overdue, 0)) as overdue,
+    {{ ("log" if from_log else "given") | text }} as on_order_source,
     coalesce(arrival - start - 1, lead_time) as lead_time,
     coalesce(next_arrival - arrival, review) as review,
     if(not loose and stock.item is not null, coalesce(pack_size, 1), pack_size) as pack_size,
@@ -60,6 +67,7 @@ select
 from items
 left join stock using (item)
 left join schedule using (item)
+left join (select item, counted_on from stock_counts) as counts using (item)
 left join silent_items using (item)
 left join order_choices as choices using (item)
 left join demands using (item)
@@ -68,3 +76,4 @@ left join running_out using (item)
 left join (select unnest(outlooks, recursive := true) from stock_outlooks) as outlooks using (item)
 left join order_periods as ordering on placed = ordering.t
 left join order_periods as arriving on arrival = arriving.t
+left join order_periods as ending on next_arrival - 1 = ending.t

@@ -2,7 +2,7 @@
 select
     item,
     supplier,
-    description as item_description,
+    item_description,
     orders.order_quantity,
     if(orders.pack_size is null, null, packs) as packs,
     orders.pack_size,
@@ -12,5 +12,4 @@ select
     arrival_date
 from orders
 inner join order_choices using (item)
-inner join stock using (item)
 where order_choices.packs > 0

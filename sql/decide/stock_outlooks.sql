@@ -8,4 +8,4 @@ with chosen as materialized (
 
 {{ asking("project_stock", frequency.short) }}
 
-select result.outlooks, result.periods from asked
+select result.outlooks, result.periods, result.options from asked

@@ -6,14 +6,19 @@ from typer.testing import CliRunner
 
 from csrl_duck.cli import app
 from csrl_duck.commands import run as job
-from csrl_duck.commands.order_files import write_order_files
+from csrl_duck.commands.orders import Request, issuing
 from csrl_duck.errors import InputError
 from tests.orders.project import day, project, query, steady_sales
 
 SUPPLIERS = ["../Müller & Co", "A/B", "A?B", "CON", "=cmd()", None, "../Müller & Co"]
 
 
-@pytest.fixture(scope="module")
+def write_order_files(config, folder, kind):
+    with issuing(config, Request(folder, kind)) as outcome:
+        return outcome.files
+
+
+@pytest.fixture
 def config(tmp_path_factory):
     skus = [f"00{n}" for n in range(len(SUPPLIERS))]
     tables = {
@@ -39,10 +44,10 @@ def test_purchase_orders_have_packs_value_and_dates(config):
 
 def test_each_supplier_gets_one_file_and_text_stays_text(config, tmp_path):
     files = write_order_files(config, tmp_path, "csv")
-    assert sorted(tmp_path.glob("*/*")) == sorted(file.path for file in files) and len(files) == 6
-    assert "con" not in {file.path.stem.casefold() for file in files}
-    path = files[0].path
-    assert (path.name, files[0].value) == ("Müller_Co.csv", 120)
+    assert sorted(tmp_path.glob("*/*")) == sorted(path for _, path in files) and len(files) == 6
+    assert "con" not in {path.stem.casefold() for _, path in files}
+    order, path = files[0]
+    assert (path.name, order.value) == ("Müller_Co.csv", 120)
     first, second = csv.DictReader(path.read_text("utf-8").splitlines())
     assert (first["supplier"], first["description"], first["packs"], second["sku"]) == (
         SUPPLIERS[0],
@@ -52,7 +57,7 @@ def test_each_supplier_gets_one_file_and_text_stays_text(config, tmp_path):
     )
 
     path.write_text("changed by the buyer")
-    assert not write_order_files(config, tmp_path, "csv")[0].is_new and path.read_text() == "changed by the buyer"
+    assert not write_order_files(config, tmp_path, "csv") and path.read_text() == "changed by the buyer"
 
 
 def test_the_command_writes_workbooks(config):
@@ -66,7 +71,7 @@ def test_the_command_writes_workbooks(config):
     [book] = config.folder.glob("orders/*/cmd.xlsx")
     cells = openpyxl.load_workbook(book).active[2]
     assert [(cell.value, cell.data_type) for cell in cells[:3]] == [("=cmd()", "s"), ("004", "s"), ("=1+004", "s")]
-    assert (cells[4].value.date(), cells[-1].value) == (day(30), 60)
+    assert (cells[4].value.date(), cells[9].value) == (day(30), 60)
 
 
 def test_without_a_run_there_are_no_files(tmp_path):

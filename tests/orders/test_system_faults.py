@@ -9,14 +9,14 @@ from pathlib import Path
 import duckdb
 import pytest
 
+import csrl_duck
 from csrl_duck.cli import main
 from csrl_duck.commands import run as job
 from csrl_duck.commands.check import check
-from csrl_duck.commands.order_files import write_order_files
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import CsrlError
 from csrl_duck.sources import files
-from tests.orders.project import project, steady_sales
+from tests.orders.project import project, query, steady_sales
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +40,21 @@ def config(tmp_path_factory):
 
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_orders_that_do_not_all_fit_leave_no_file(config, tmp_path, kind):
-    first, second = (file.path.stat().st_size for file in write_order_files(config, tmp_path / "roomy", kind))
+    def issue(folder, **options):
+        return csrl_duck.orders(config.folder / "csrl.toml", output=tmp_path / folder, format=kind, **options)
+
+    roomy = issue("roomy")
+    first, second = (Path(file).stat().st_size for file in roomy["file"])
+    issue("roomy", cancel=roomy["order_id"].to_list())
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, ((first + second) // 2, before[1]))
     try:
         with pytest.raises(CsrlError, match=r"^Cannot write in .*File too large\. Name another folder"):
-            write_order_files(config, tmp_path / "full", kind)
+            issue("full")
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert not list((tmp_path / "full").iterdir())
+    assert query(config, "select distinct status from csrl.order_log") == [("cancelled",)]
 
 
 def failing(arguments, error, config, monkeypatch, capsys):
@@ -64,14 +70,17 @@ def failing(arguments, error, config, monkeypatch, capsys):
     return capsys.readouterr()
 
 
-@pytest.mark.parametrize(
-    "command", ["check", "orders", "report", "sql from(range(1))", "init sales.parquet --config=b"]
-)
+@pytest.mark.parametrize("command", ["check", "report", "sql from(range(1))", "init sales.parquet --config=b"])
 @pytest.mark.parametrize(
     "error", [OSError(errno.ENOSPC, "No space left", "/scratch"), duckdb.IOException("/scratch:\nNo space left")]
 )
 def test_a_failure_of_the_system_is_one_line(config, monkeypatch, capsys, command, error):
     assert failing(command.split(), error, config, monkeypatch, capsys).err == "error: /scratch: No space left.\n"
+
+
+def test_a_job_says_so_in_one_line_too(config, monkeypatch, capsys):
+    [line] = failing(["orders"], OSError(errno.ENOSPC, "No space left"), config, monkeypatch, capsys).err.splitlines()
+    assert line.startswith("error: A file could not be read or written: No space left.")
 
 
 def test_a_full_temporary_folder_is_not_blamed_on_the_input(config, monkeypatch):

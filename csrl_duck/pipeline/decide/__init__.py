@@ -7,6 +7,7 @@ from csrl_duck.config.stock import Stock
 from csrl_duck.decisions.baskets import settle_orders
 from csrl_duck.decisions.ordering import offer_orders
 from csrl_duck.decisions.outlook import project_stock
+from csrl_duck.decisions.plan import plan_orders
 from csrl_duck.engine.batches import run_in_batches
 from csrl_duck.engine.steps import Step, run
 from csrl_duck.engine.udfs import Function
@@ -24,7 +25,11 @@ _OUTLOOKS = """outlooks struct(
     expected_waste double, stockout_chance double, early_stockout_chance double
 )[], periods struct(
     item integer, t integer, arrivals double, expected_stock double, expected_waste double, stockout_chance double
+)[], options struct(
+    item integer, order_quantity double, expected_overstock_cost double, expected_shortage_cost double,
+    stockout_chance double
 )[]"""
+_PLAN = Function("plan_orders", plan_orders, "planned struct(item integer, placed integer, packs bigint)[]")
 _SETTLE = Function("settle_orders", settle_orders, "settled struct(item integer, packs bigint)[]")
 _FINDINGS: Kinds = {
     "supplier_wait": ("info", "Items whose order waits", "It is not worth the supplier's minimum or order cost yet."),
@@ -40,7 +45,7 @@ _FINDINGS: Kinds = {
 
 @dataclass(frozen=True)
 class Orders:
-    """`tables` has `orders`, `purchase_orders` and `stock_projection`."""
+    """`tables` has `orders`, `purchase_orders`, `planned_orders`, `order_options` and `stock_projection`."""
 
     tables: Workspace
     items: int
@@ -59,19 +64,38 @@ def decide(forecast: Forecast, stock: Stock) -> Orders:
     run_in_batches(
         work, Step("decide/stock_outlooks", projecting), keep=["stock_outlooks"], title="Projecting the stock"
     )
-    run(work, "decide/stock_projection", "decide/orders", "decide/purchase_orders")
+    tables = ("stock_projection", "orders", "purchase_orders", "order_options", "positions", "later_orders")
+    run(work, *(f"decide/{table}" for table in tables), from_log=work.has("logged_orders"))
+    run_in_batches(work, Step("decide/later_quantities", _PLAN), keep=["later_quantities"], effort=0.5)
+    run(work, "decide/planned_orders", "decide/expected_supply")
+    if work.has("earlier_positions"):
+        _explain_changes(work, forecast)
     note_kinds(work, "order_doubts", _FINDINGS)
     return Orders(work, *work.rows("decide/order_totals")[0])
 
 
 def choose_orders(work: Workspace, forecast: Forecast, stock: Stock) -> None:
     """Leaves `order_choices`: an order for each item and each of the `policies`."""
-    offering = Function("offer_orders", partial(offer_orders, loss_of(forecast.model.spec.settings)), _OFFERS)
     work.create("decide/order_terms", years_ahead=YEARS_AHEAD)
-    run_in_batches(work, Step("decide/order_offers", offering), keep=["order_offers"])
+    _offer(work, forecast)
     run(
         work,
         Step("decide/supplier_orders", _SETTLE),
         Step("decide/budget_orders", _SETTLE) if stock.budget is not None else None,
         "decide/order_choices",
     )
+
+
+def _offer(work: Workspace, forecast: Forecast) -> None:
+    offering = Function("offer_orders", partial(offer_orders, loss_of(forecast.model.spec.settings)), _OFFERS)
+    run_in_batches(work, Step("decide/order_offers", offering), keep=["order_offers"])
+
+
+def _explain_changes(work: Workspace, forecast: Forecast) -> None:
+    """Leaves `order_changes`, from orders for shelves that lie between the previous run's and this one's."""
+    with work.schema("halfway") as halfway:
+        run(halfway, "decide/changed_positions", "decide/halfway_positions")
+        halfway.create("decide/halfway_terms", "order_terms")
+        halfway.store("lots", "select item, policy, unnest(lots, recursive := true) from halfway_positions")
+        _offer(halfway, forecast)
+        halfway.append("decide/order_changes", into=work)

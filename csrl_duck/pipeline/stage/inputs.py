@@ -36,7 +36,10 @@ _MOST_PERIODS = 5000
 
 @dataclass
 class Inputs:
-    """What was read. The sales are in the table `raw_sales`, and every item in `item_keys`."""
+    """What was read. The sales are in the table `raw_sales`, and every item in `item_keys`.
+
+    The tables `remembered_*` are empty until a job fills them from its database.
+    """
 
     tables: Workspace
     frames: Mapping[str, pa.Table] | None
@@ -89,6 +92,7 @@ def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table
     work.create("stage/inputs/raw_sales", keys=inputs.keys)
     work.create("stage/inputs/raw_item_facts", inputs=inputs)
     work.create("stage/inputs/raw_item_costs", side=inputs.costs, costs=config.costs)
+    work.execute("store/memory/blank")
     return inputs
 
 

@@ -10,6 +10,7 @@ from csrl_duck.errors import InputError
 from csrl_duck.pipeline.findings import Kinds, look, note, note_kinds, record
 from csrl_duck.pipeline.stage.covariates import Covariates
 from csrl_duck.pipeline.stage.inputs import Inputs
+from csrl_duck.pipeline.stage.stockouts import infer_stockouts
 from csrl_duck.pipeline.stage.terms import periods_per_unit
 from csrl_duck.timeline import Timeline
 
@@ -70,6 +71,7 @@ def build_series(work: Workspace, config: Config, inputs: Inputs, covariates: Co
         keep=("unplanned_periods", "periods", "cancellations", "item_norms"),
     )
     run(work, "stage/anomalies/freaks", "stage/anomalies/anomalies")
+    infer_stockouts(work, config)
     in_batches(
         "stage/series/item_counts",
         "stage/series/item_sales",

@@ -16,7 +16,7 @@ from csrl_duck.pipeline.findings import Kinds, errors, note, note_kinds, record
 from csrl_duck.pipeline.stage import origin
 from csrl_duck.pipeline.stage.inputs import Inputs
 from csrl_duck.pipeline.stage.side_tables import SideTable, digest, note_unmatched
-from csrl_duck.pipeline.stage.stock_tables import read_stock
+from csrl_duck.pipeline.stage.stock_tables import gives_open_orders, read_stock
 from csrl_duck.timeline import Timeline
 
 # An order's cost is followed for at most this many years past its review period.
@@ -83,7 +83,10 @@ def schedule_orders(work: Workspace, inputs: Inputs, config: Config, timeline: T
     assert config.stock
     frequency = timeline.periods.frequency
     work = work.about(timeline, frequency)
+    if config.stock.made_daily and not frequency.daily:
+        raise InputError(f"stock.made_daily needs a forecast for each day, and this one is {frequency.adjective}.")
     stock, sides = read_stock(inputs, config, config.stock, frequency)
+    work = work.about(stock)
     refuse_undeliverable(work)
     load_order_periods(work, timeline)
     far = (
@@ -92,7 +95,13 @@ def schedule_orders(work: Workspace, inputs: Inputs, config: Config, timeline: T
     )
     if problems := errors(work, "distant_counts", far):
         raise InputError(*problems)
-    run(work, "stage/stock/stock_counts", "stage/stock/schedule", "stage/stock/order_reach")
+    work.create("stage/stock/stock_counts")
+    schedule(work)
+    if config.supplier_closures:
+        if problems := errors(work, "never_open", "supplier_closures: {} is shut for years. Shorten the closures."):
+            raise InputError(*problems)
+        note(work, "unmatched_closures", "warning", "Closures of unknown suppliers", "Not used. Check their names.")
+    work.create("stage/stock/order_reach")
     [(needed, items, examples)] = work.rows("stage/stock/furthest_reach", horizon=timeline.horizon)
     if not items:
         return Reach(timeline, stock, sides)
@@ -113,9 +122,15 @@ def stage_stock(work: Workspace, inputs: Inputs, panel: Panel, reach: Reach) -> 
     """Needs the series. Leaves `schedule`, with deliveries on open days, and `lots`."""
     if reach.why:
         _refuse_short_plans(work, inputs, panel.config, reach.why)
+    work = work.about(reach.stock)
     work.create("stage/stock/order_periods")
-    run(work, *(f"stage/stock/{name}" for name in ("schedule", "sold_since", "awaited_orders", "batches", "lots")))
-    for table in ("stock", "batches", "open_orders"):
+    schedule(work)
+    if not gives_open_orders(panel.config, reach.stock):
+        work.create("stage/stock/logged_orders")
+        work.append("stage/stock/issued_orders", "open_orders", into=inputs.tables)
+    work.create("stage/stock/counted_stock", counted=isinstance(reach.stock.on_hand, str))
+    run(work, *(f"stage/stock/{name}" for name in ("sold_since", "awaited_orders", "batches", "lots")))
+    for table in ("stock", "batches", "open_orders", "item_timings"):
         digest(work, table)
     note_kinds(work, "term_doubts", TERM_FINDINGS)
     note_kinds(work, "stock_doubts", _STOCK_FINDINGS)
@@ -124,6 +139,11 @@ def stage_stock(work: Workspace, inputs: Inputs, panel: Panel, reach: Reach) -> 
     for side in reach.sides:
         note_unmatched(work, side, "info" if side.section == "stock" else "warning")
     _note_stale_origin(work, reach.stock, origin.today(panel.config.sales.stated_zone))
+
+
+def schedule(work: Workspace) -> None:
+    """From `stock_counts` and `order_periods` to `schedule`."""
+    run(work, "stage/stock/item_timings", "stage/stock/order_dates", "stage/stock/schedule")
 
 
 def refuse_undeliverable(work: Workspace) -> None:

@@ -22,7 +22,7 @@ from csrl_duck.pipeline.stage.columns import (
 )
 from csrl_duck.pipeline.stage.inputs import Inputs
 from csrl_duck.pipeline.stage.side_tables import SideTable, read_side_table
-from csrl_duck.pipeline.stage.suppliers import read_suppliers
+from csrl_duck.pipeline.stage.suppliers import read_closures, read_suppliers
 from csrl_duck.pipeline.stage.terms import faults, periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
@@ -56,6 +56,7 @@ def read_stock(inputs: Inputs, config: Config, stock: Stock, frequency: Frequenc
             own, products = _read_terms(reader, stock, inputs, headers, of_products)
         coming = _read_open_orders(reader, inputs)
         suppliers, problems = read_suppliers(reader, config.suppliers or Suppliers(), stock.supplier, frequency)
+        problems += read_closures(reader, config.supplier_closures)
         # With no lead time anywhere, a column that was not understood is likely to hold it.
         timed = stock.lead_time is not None or suppliers.lead_time is not None
         for section, table in (("stock", stock), ("suppliers", suppliers)):
@@ -71,6 +72,11 @@ def read_stock(inputs: Inputs, config: Config, stock: Stock, frequency: Frequenc
         if problems := problems + _problems(work, config, stock, headers):
             raise InputError(*problems)
     return stock, [table for table in (own, coming) if table]
+
+
+def gives_open_orders(config: Config, stock: Stock) -> bool:
+    """Then those are the truth, and the order log adds nothing. `stock` has the columns that were found for it."""
+    return bool(config.open_orders) or "on_order" in stock.model_fields_set
 
 
 def _with_columns(reader: Reader, stock: Stock, headers: Sequence[str], of_products: Sequence[str]) -> Stock:

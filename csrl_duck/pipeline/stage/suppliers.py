@@ -1,16 +1,17 @@
-"""Reads and checks the suppliers' terms."""
+"""Reads and checks the suppliers' terms, and the days on which they are shut."""
 
 import pyarrow as pa
 
 from csrl_duck.config.section import bare
-from csrl_duck.config.stock import Suppliers, weekday_bits
+from csrl_duck.config.stock import SupplierClosures, Suppliers, weekday_bits
 from csrl_duck.frequency import Frequency
 from csrl_duck.pipeline.findings import errors
-from csrl_duck.pipeline.stage.columns import headers_of, spare, with_columns
+from csrl_duck.pipeline.stage.columns import headers_of, spare, take_columns, with_columns
 from csrl_duck.pipeline.stage.terms import periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
 _DAYS = ("order_days", "delivery_days")
+MAX_CLOSURE_DAYS = 366
 
 
 def read_suppliers(
@@ -46,6 +47,20 @@ def read_suppliers(
         *errors(work, "repeated_suppliers", "suppliers: there are several rows for {}. Keep one for each."),
         *errors(work, "unreadable_weekdays", days),
     ]
+
+
+def read_closures(reader: Reader, given: SupplierClosures | None) -> list[str]:
+    """Leaves `supplier_closures`, and returns what is wrong with them."""
+    fields = {}
+    if given:
+        given = take_columns(reader, given, "supplier_closures")
+        columns = [Column(given.start, "first_day", "date")]
+        columns += [Column(given.end, "last_day", "date", optional=True)] if given.end else []
+        columns += [Column(given.supplier, "supplier", "text", optional=True)] if given.supplier else []
+        fields = {field.column: field for field in reader.read(given, columns, "raw_closures", "supplier_closures")}
+    reader.work.create("stage/stock/supplier_closures", fields=fields)
+    odd = f"supplier_closures: a closure must last from 1 to {MAX_CLOSURE_DAYS} days. Correct the dates of {{}}."
+    return errors(reader.work, "odd_closures", odd, most=MAX_CLOSURE_DAYS) if given else []
 
 
 def _terms(settings: Suppliers) -> list[Column]:

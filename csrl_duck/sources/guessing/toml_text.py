@@ -30,6 +30,7 @@ _COMMENTS = {
     "costs.service_level": "The chance of not running out. If you know your costs, give `over` and `under` instead.",
     "forecast.frequency": "The length of a period. Finer rows are summed.",
     "forecast.horizon": "How many periods to forecast. Their length follows the dates, unless you set `frequency`.",
+    "stock.made_daily": "`csrl orders` writes a list by day. For whole trays or batches, add pack_size.",
     "publish.xlsx": "Each run writes its orders and forecasts to this workbook, in place of the last.",
     "publish.snapshot": "Point BI tools at this file, not at `database`: reading it never blocks a run.",
 }

@@ -4,6 +4,7 @@
     "level", "trend", "not on sale", "weekday", "day of month", "season", "length of period", "after a promotion", "rivals",
     "usual promotions", "seen once", "overrides", "remainder"
 ) %}
+{% macro driver_of(known) %}{{ (known.name ~ (" (plan)" if known.name in own_drivers else "")) | text }}{% endmacro %}
 with periods as materialized (
     select
         item,
@@ -77,7 +78,7 @@ bases as (
 ),
 
 listed as (
-    select item, date, list_filter([
+    select item, step, date, list_filter([
         {'driver': 'level', 'units': coalesce(level, 0)},
         {'driver': 'trend', 'units': if(idle, 0, slope * step)},
         {'driver': 'not on sale', 'units': if(idle, -level, 0)},
@@ -88,7 +89,7 @@ listed as (
         {'driver': 'season', 'units': unit * (parts[6] + if(named is null, parts[3] + parts[4] + parts[5], 0))},
         {'driver': 'length of period', 'units': unit * parts[7]},
 {% for known in panel.known %}
-        {'driver': {{ (known.name ~ (" (plan)" if known.name in own_drivers else "")) | text }}, 'units': unit * parts[{{ 7 + loop.index }}]},
+        {'driver': {{ driver_of(known) }}, 'units': unit * parts[{{ 7 + loop.index }}]},
 {% endfor %}
         {'driver': 'after a promotion', 'units': unit * parts[{{ 8 + panel.known | length }}]},
         {'driver': 'rivals', 'units': unit * parts[{{ 9 + panel.known | length }}]},
@@ -106,5 +107,8 @@ select
     item,
     date,
     list_transform(parts, lambda part: part.driver) as drivers,
-    list_transform(parts, lambda part: round(part.units, digits)) as units
+    list_transform(parts, lambda part: round(part.units, digits)) as units,
+    [{% for known in panel.known %}{{ driver_of(known) }}, {% endfor %}]::varchar[] as plans,
+    plan_values
 from listed
+left join (select item, t as step, [{{ panel.known }}]::double[] as plan_values from series where t > 0) using (item, step)

@@ -1,7 +1,7 @@
 -- Copies what the views of schema `csrl` read, and nothing else: no models, no older runs, none of the user's tables.
 update csrl_store.format set kind = 'snapshot';
 
-{% for name in ["runs", "item_keys", "actuals", "live_forecasts"] %}
+{% for name in ["runs", "item_keys", "actuals", "live_forecasts", "order_log", "stock_history", "stockouts"] if (name, "run_id") in present or (name, "item") in present %}
 insert into csrl_store.{{ name | identifier }} by name from warehouse.csrl_store.{{ name | identifier }};
 {% endfor %}
 

@@ -21,14 +21,35 @@ explained as (
     select -1 as side, * from csrl_store.explanations where run_id = ({% include "store/views/_previous_run.sql" %})
 ),
 
+-- A plan's units also move with the level, and with each new estimate of its effect. That is not the plan's doing.
+same_plans as (
+    select distinct item, date, driver
+    from (select item, date, unnest(plans) as driver, unnest(plan_values) as planned from explained)
+    group by item, date, driver, planned
+    having count(*) = 2
+),
+
 moves as (
-    select item, driver, round(sum(side * units), 2) as moved
+    select item, cause as driver, round(sum(side * units), 2) as moved
     from (
-        select item, side, unnest(drivers) as driver, unnest(units) as units
-        from (from explained qualify count(*) over (partition by item, date) = 2)
+        select item, side, units, case when same_plans.item is null then driver else 'level' end as cause
+        from (
+            select item, date, side, unnest(drivers) as driver, unnest(units) as units
+            from (from explained qualify count(*) over (partition by item, date) = 2)
+        )
+        left join same_plans using (item, date, driver)
     )
-    group by item, driver
+    group by item, cause
     having moved <> 0
+),
+
+order_moves as (
+    select
+        item,
+        min(order_quantity - previous_quantity) as order_change,
+        string_agg(cause || printf(' %+.2f', units), ', ' order by abs(units) desc, cause) as order_causes
+    from {{ rows.stored("order_changes") }}
+    group by item
 ),
 
 causes as (
@@ -48,3 +69,4 @@ select
     rank() over (order by abs(quantity - previous_quantity) desc) as rank
 from compared
 left join causes using (item)
+left join order_moves using (item)

@@ -1,0 +1,6 @@
+-- One row per supplier that is shut at times, but supplies no item.
+{% import "macros/staging.sql" as macros %}
+select distinct name as example, 1 as count
+from supplier_closures
+anti join stock on {{ macros.squeezed("name") }} = {{ macros.squeezed("supplier") }}
+where name is not null
