@@ -44,6 +44,8 @@ def limits_page() -> Iterator[str]:
             contents.MOST_DETAILED,
             "Those with the most at stake or the highest expected cost",
         ),
+        ("Items whose changed quantity is priced", contents.MOST_PRICED, "Those with an order first"),
+        ("Planned orders, and issued ones", contents.MOST_ORDERS, "The nearest"),
         ("Groups × horizon, in one grouping", contents._PERIODS_PER_GROUPING, "The largest"),
         ("Anomalies, besides those of items with charts", contents._MOST_ANOMALIES, "The newest"),
         ("Printed rows of a table", int(re.search(r"MOST_PRINTED = (\d+)", script)[1]), "The first"),

@@ -21,10 +21,15 @@ MOST_DETAILED = 1000
 _DETAILED_FIGURES = 600_000
 _PERIODS_PER_GROUPING = 20_000
 _MOST_ANOMALIES = 5000
+MOST_PRICED = 20_000
+MOST_ORDERS = 2000
 
 # The first of these commands that has results gives the report its items, from this table.
 _ITEM_TABLES = {"run": "items", "backtest": "backtest_items", "simulate": "simulation", "compare": "comparison_costs"}
-_DETAILS = ("history", "future", "tested", "features", "drivers", "stock", "scenarios", "simulated", "outlook")
+_DETAILS = (
+    *("history", "future", "tested", "features", "drivers", "stock", "scenarios", "simulated", "outlook"),
+    *("planned", "causes", "stockouts"),
+)
 _SUMMARIES = (
     *("scores", "rivals", "findings", "overrides", "scenarios", "accuracy", "savings", "simulated_periods"),
     *("feature_use", "feature_counts", "cost_boxes"),
@@ -69,6 +74,8 @@ def _contents(work: Workspace, runs: dict[str, Run]) -> dict[str, Any]:
         ],
         "details": {name: _columns(work.arrow(f"report/item/{name}")) for name in _DETAILS},
         "anomalies": records("anomalies", most=_MOST_ANOMALIES),
+        "options": records("options", most=MOST_PRICED),
+        **{name: records(name, most=MOST_ORDERS) for name in ("spending", "issued")},
         "groups": records("groups", most=_PERIODS_PER_GROUPING // shown.horizon),
         **{name: records(name) for name in _SUMMARIES},
         **{name: records("stored", name=name) for name in _AS_STORED},
@@ -96,5 +103,6 @@ def _described(run: Run) -> dict[str, Any]:
         "frequency": noun(run.frequency or "day"),
         "in_money": settings["costs"]["service_level"] is None,
         "carries_over": run.carries_over,
+        "made_daily": run.made_daily,
         "backorders": (settings.get("stock") or {}).get("backorders", False),
     }

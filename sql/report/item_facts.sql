@@ -14,6 +14,20 @@ odd as (
     select item, count(*) as anomalies from {{ rows.stored("anomalies") }} group by item
 ),
 
+sold_out as (
+    select item, count(*) as stockouts from {{ rows.derived("stockouts") }} group by item
+),
+
+issued as (
+    select
+        item, max(order_id) as order_id, arg_max(issued_quantity, order_id) as issued_quantity,
+        arg_max(issued_quantity <> proposed_quantity, order_id) as is_edited
+    from csrl_store.order_log
+    semi join {{ rows.stored("orders") }} using (item, order_date)
+    where status = 'issued'
+    group by item
+),
+
 overridden as (
     select item, count(override) as overridden from {{ rows.stored("forecasts") }} group by item
 )
@@ -26,11 +40,15 @@ select
     totals.quantity,
     totals.expected_cost,
     orders.status as order_status,
-    orders.* exclude (run_id, item, status),
-    lines.supplier,
-    lines.item_description,
-    lines.unit_cost,
+    -- Runs of version 0.2.0 name these only where there is an order.
+    orders.* exclude (run_id, item, status) replace (
+        coalesce(orders.supplier, lines.supplier) as supplier,
+        coalesce(orders.item_description, lines.item_description) as item_description,
+        coalesce(orders.unit_cost, lines.unit_cost) as unit_cost
+    ),
     lines.value,
+    issued.* exclude (item),
+    stockouts,
     changes.change,
     changes.relative_change,
     changes.driver as changed_driver,
@@ -46,4 +64,6 @@ left join {{ rows.stored("purchase_orders") }} as lines using (item)
 left join {{ rows.derived("changes") }} as changes using (item)
 left join scores using (item)
 left join odd using (item)
+left join sold_out using (item)
+left join issued using (item)
 left join overridden using (item)

@@ -44,7 +44,7 @@ def test_a_search_finds_attributes_and_ignores_accents_and_a_filter_finds_the_it
 def test_the_file_has_rows_that_are_not_on_screen_and_no_formula(chain, visit):
     _, lines = exported(visit(chain.report, "items"))
     assert sorted(row["Item"] for row in lines) == sorted(f"'{name}" if name[0] in "=@" else name for name in NAMES)
-    assert {row["Supplier"] for row in lines} == {"Mill", "'+Dairy", "Farm", ""}
+    assert {row["Supplier"] for row in lines} == {"Mill", "'+Dairy", "Farm"}
     assert {row["category"] for row in lines} == {"soft drinks", "bread", "'-frozen", ""}
 
 

@@ -80,7 +80,7 @@ def _keys(run: Run) -> list[Field]:
 
 def _item_columns(run: Run, named: dict[str, str], file: Path) -> list[Column]:
     """The report gives all keys as one label."""
-    if all(bare(name) in named for name in run.key_names):
+    if all(bare(name) in named for name in run.key_names) and not named.keys() >= {"item", "order", "run"}:
         return [Column(named[bare(key.name)], key.column, "text", optional=True) for key in _keys(run)]
     if label := named.get(bare("item_key")) or named.get("item"):
         return [Column(label, "label", "text", optional=True)]

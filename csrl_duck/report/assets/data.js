@@ -53,6 +53,3 @@ const traits = data.traits.map(({ name, is_number, column }) => {
 const detailOf = (item) => (item.index < detailedCount
   ? Object.fromEntries(detailTables.map(([name, rows]) => [name, rows.filter((row) => row.place === item.index)]))
   : null);
-
-const packsOf = (item) => (item.order_quantity > 0 && item.pack_size !== null ? Math.round(item.order_quantity / item.pack_size) : null);
-const valueOf = (item) => (item.unit_cost === null ? null : Number((item.order_quantity * item.unit_cost).toFixed(6)));

@@ -7,13 +7,18 @@ function csvCell(value) {
   return `"${runs ? "'" : ""}${value.replaceAll('"', '""')}"`;
 }
 
+// `csrl orders --from` must be able to tell the columns that it reads from the user's own.
+const traitTitle = (name) => (/^(item|order|order.?(id|quantity)|packs|run)$/i.test(name) ? `${name} (attribute)` : name);
+
 function csvText(rows) {
   const [label, ...figures] = FIELDS.values();
   const columns = present([
     label,
     items.some((item) => item.item_description) && { title: "Description", of: (item) => item.item_description },
     figures,
-    traits.map(({ name, is_number, of }) => ({ title: name, of: (item) => (is_number && of(item) ? Number(of(item)) : of(item)) })),
+    traits.map(({ name, is_number, of }) => ({ title: traitTitle(name), of: (item) => (is_number && of(item) ? Number(of(item)) : of(item)) })),
+    // `csrl orders --from` refuses a list that newer sales have overtaken.
+    totals.has_orders && { title: "Run", of: () => shown.run_id },
   ]);
   const lines = [columns.map((column) => column.title), ...rows.map((item) => columns.map((column) => column.of(item)))];
   if (LIST_LIMIT) lines.push(columns.map((_, place) => (place ? null : LIST_LIMIT)));

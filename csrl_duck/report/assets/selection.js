@@ -1,11 +1,13 @@
 // Which items a list holds, and in what order. A `listing` is the list's settings, as the address has them.
 
 const SUBSETS = new Map([
-  ["order", ["To order", (item) => item.order_quantity > 0]],
+  ["order", ["To order", (item) => item.order_quantity > 0 || orderOf(item) > 0]],
+  ["edited", ["Changed by you", isEdited]],
   ["attention", ["Needs attention", (item) => item.reason !== null]],
   ...Object.entries(REASONS).map(([reason, [name]]) => [reason, [name, (item) => item.reason === reason]]),
   ["overridden", ["With an override", (item) => item.overridden > 0]],
   ["anomalies", ["With an anomaly", (item) => item.anomalies > 0]],
+  ["stockouts", ["With an inferred stock-out", (item) => item.stockouts > 0]],
 ]);
 
 // The dot keeps the user's names apart from the report's own settings.
@@ -21,11 +23,11 @@ const filterWords = (filter, value) => (value === "" ? "(none)" : filter.words?.
 const field = (name, title, format, more) => [name, { title, format, of: (item) => item[name], ...more }];
 const FIELDS = new Map([
   field("label", "Item", null, { style: "name" }),
-  field("order_quantity", "Order", exact),
+  field("order_quantity", "Order", exact, { of: orderOf }),
   field("packs", "Packs", exact, { of: packsOf }),
   field("pack_size", "Pack size", exact),
   field("unit_cost", "Unit cost", exact),
-  field("value", "Order value", price, { of: valueOf }),
+  field("value", "Order value", price, { of: (item) => valueOf(item) }),
   field("supplier", "Supplier", null, { style: "words" }),
   field("order_date", "Order on", day, { style: "date" }),
   field("arrival_date", "Arrives", day, { style: "date" }),
@@ -34,7 +36,7 @@ const FIELDS = new Map([
   field("stake", "At stake", cents),
   field("on_hand", "On hand", exact),
   field("on_order", "On order", exact),
-  field("stockout_chance", "Risk after delivery", percent),
+  field("stockout_chance", "Risk after delivery", percent, { of: (item) => outlookOf(item).chance }),
   field("expected", `Demand, ${periods(shown.horizon)}`, tenths),
   field("saving", "Saved", signed),
   field("achieved", "Service level", percent),

@@ -12,6 +12,12 @@ const MODELS = {
 };
 const POLICIES = { csrl: "These orders", cover: "The cover rule", own: "Your rule", service_level: "One service level for all" };
 const ANOMALIES = { freak: "Freak sale", cancelled: "Cancelled", ignored: "Marked to ignore" };
+const SIGNS = {
+  count: "The shelf was counted as empty",
+  silence: "The shelf was empty, and sales stopped",
+  quantity: "Sales stopped at csrl's quantity",
+  supply: "Sales stopped at what was supplied",
+};
 
 const scoredSpan = data.scores.length ? span(data.scores[0].first_date, data.scores[0].last_date) : "so far";
 
@@ -20,6 +26,7 @@ const TERMS = {
   "Best quantity": `The units to provide for the next ${periods(shown.horizon)}, starting from no stock. It weighs the cost of a unit too many against that of a unit too few.`,
   "At stake": "About how much the reason for attention could cost you. For an item that is running out, it is the cost of the sales missed before delivery.",
   "Risk after delivery": "The chance of running out between this order's arrival and the next one's. A high risk can be the cheapest choice if leftovers cost much.",
+  "Expected cost": "What leftovers and missed sales should cost between this order's arrival and the next one's. For goods that keep, csrl's own choice also looks further ahead.",
   "Demand": `The sales expected in the next ${periods(shown.horizon)}, if stock never ran out.`,
   "Saved": `How much less the forecasts cost than the recent-quantile rule's, ${scoredSpan}.`,
   "Recent-quantile rule": "A simple rule to compare with: provide the quantity that would have cost least over the item's recent sales.",

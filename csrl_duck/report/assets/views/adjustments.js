@@ -6,7 +6,7 @@ function adjustmentsView() {
     title: "Adjustments",
     parts: [
       overrides.length > 0 && card("long", "Overrides", overridesTable(overrides),
-        note("“Saved so far” compares an override with the models' own forecast, where the sales are in. ",
+        note("“Saved so far” compares an override, or an edited order, with csrl's own quantities, where the sales are in. ",
           overrides.some((row) => row.items) && link(address("items", { show: "overridden" }), "See the items with an override"))),
       scenarios.length > 0 && card("", "Scenarios", scenariosTable(scenarios)),
       anomalies.length > 0 && card("long", "Anomalies", anomaliesTable(anomalies, true),

@@ -16,8 +16,11 @@ function itemView({ key, ...listing }) {
       data.runs.run && (totals.has_orders ? orderCard(item, detail?.outlook[0]) : quantityCard(item)),
       card(data.runs.run ? "two-thirds" : "", data.runs.run ? "Sales and forecast" : "Sales and backtest",
         detail ? salesChart(detail, anomalies) : note(DETAIL_LIMIT)),
+      item.order_status === "ok" && [editCard(item), detail && [causesCard(item, detail.causes), plannedCard(detail.planned)]],
       detail && [driversCard(detail.drivers), stockCard(detail.stock), itemOverridesCard(detail.future)],
       anomalies.length > 0 && card("half", "Anomalies", anomaliesTable(anomalies, false)),
+      detail?.stockouts.length > 0 && card("half", "Inferred stock-outs", stockoutsTable(detail.stockouts),
+        note("Demand was at least what sold. If the item was in stock, mark the date as real in [verdicts].")),
       detail?.scenarios.length > 0 && card("half", "Scenarios", scenariosTable(detail.scenarios)),
       detail?.simulated.length > 0 && card("half", "In the simulation", policiesTable(detail.simulated, cents, percent)),
       recordCard(item),
@@ -50,9 +53,9 @@ function neighbours(item, listing) {
 function orderCard(item, outlook) {
   if (item.order_status !== "ok") return card("third", "Order", muted(NO_ORDER[item.order_status]));
   const terms = item.order_quantity > 0 && [
-    item.pack_size !== null && item.pack_size !== 1 && ["Packs", `${exact(packsOf(item))} × ${exact(item.pack_size)}`],
+    item.pack_size !== null && item.pack_size !== 1 && ["Packs", `${whole(item.order_quantity / item.pack_size)} × ${exact(item.pack_size)}`],
     item.supplier && ["Supplier", item.supplier],
-    item.unit_cost !== null && ["Order value", price(valueOf(item))],
+    item.unit_cost !== null && ["Order value", price(valueOf(item, item.order_quantity))],
     item.order_date && ["Order on", day(item.order_date)],
     ["Arrives", day(item.arrival_date)],
   ];
@@ -60,6 +63,7 @@ function orderCard(item, outlook) {
     item.order_quantity > 0 ? figure(exact(item.order_quantity), plural(exact(item.order_quantity), "unit")) : figure("Nothing", "to order"),
     h("p.story", orderStory(item)),
     facts(...terms || [],
+      item.order_id !== null && [`Issued in order ${item.order_id}`, units(item.issued_quantity)],
       item.lead_time > 0 && ["Risk of running out before delivery", percent(item.early_stockout_chance)],
       ["Risk of running out after delivery", percent(item.stockout_chance)],
       item.stockout_date && ["Likely out of stock on", day(item.stockout_date)],
@@ -68,6 +72,34 @@ function orderCard(item, outlook) {
       outlook?.expected_waste > 0 && ["Expected to expire", units(outlook.expected_waste)]),
     note(shown.backorders ? "Unmet demand waits for the delivery." : "Unmet demand is lost, and is not ordered for."));
 }
+
+function editCard(item) {
+  const results = h("div");
+  const draw = () => results.replaceChildren(...present([
+    termsBroken(item) && h("p.small.bad", termsBroken(item)),
+    facts(["Expected cost", costText(item)], ["Risk after delivery", percent(outlookOf(item).chance)],
+      item.unit_cost !== null && ["Value", price(valueOf(item) ?? 0)],
+      [item.supplier ? `Total for ${item.supplier}` : "Total of the order", totalText(supplierTotal(item.supplier))]),
+  ]));
+  draw();
+  const listing = { show: "order", edit: "1", supplier: item.supplier ?? undefined };
+  return card("third", "Your quantity", quantityInput(item, draw), results, note(link(address("items", listing), "Download it with the rest of the order")));
+}
+
+const causesCard = (item, causes) => causes.length > 0 && card("third", "Why the order changed",
+  facts(["The previous run's order", exact(causes[0].previous_quantity)],
+    ...causes.map((row) => [capital(row.cause), `${row.units > 0 ? "+" : ""}${exact(row.units)}`]),
+    ["This run's order", exact(item.order_quantity)]));
+
+const plannedCard = (planned) => planned.length > 1 && card("third", "Planned orders",
+  table("Planned orders", [
+    { title: "Order on", cell: (row) => day(row.order_date), style: "date" },
+    numberColumn("Units", (row) => exact(row.order_quantity)),
+    planned[0].value !== null && numberColumn("Value", (row) => price(row.value)),
+  ], planned, { length: 7 }));
+
+const stockoutsTable = (rows) => table("Inferred stock-outs",
+  [dateColumn, numberColumn("Sales", (row) => exact(row.sold)), textColumn("Because", (row) => SIGNS[row.sign])], rows, { length: 7 });
 
 function quantityCard(item) {
   if (item.quantity === null) return card("third", "Best quantity", muted("It has none."));

@@ -14,7 +14,8 @@ const filterOptions = once(() => new Map([...FILTERS].map(([name, filter]) => {
 function itemsView(given) {
   const lacking = Object.keys(given).filter((name) => name.startsWith("by.") && !FILTERS.has(name));
   let listing = given;
-  const [heading, tally, results, words] = [h("h2"), having(h("p.muted"), { role: "status" }), h("div"), h("div")];
+  const [heading, tally, summary, results, words] = [h("h2"), having(h("p.muted"), { role: "status" }), h("div.stack"), h("div"), h("div")];
+  const editing = button("", () => update({ edit: listing.edit ? undefined : "1" }));
 
   function amend(changes) {
     listing = Object.fromEntries(Object.entries({ ...listing, ...changes }).filter(([, value]) => value !== undefined));
@@ -42,41 +43,80 @@ function itemsView(given) {
     };
   }
 
+  // Only the cells that follow from a quantity are drawn again, so that its box keeps the focus.
+  function editingColumns(found) {
+    const followers = [];
+    const following = (title, contents) => numberColumn(title, (item) => {
+      const cell = h("div", contents(item));
+      followers.push({ item, redraw: () => cell.replaceChildren(...present([contents(item)])) });
+      return cell;
+    });
+    const changed = (item) => {
+      for (const each of followers) if (each.item === item) each.redraw();
+      drawTotals(found);
+    };
+    return [
+      column("label"),
+      FIELDS.has("supplier") && column("supplier"),
+      numberColumn("Proposed", (item) => exact(item.order_quantity)),
+      numberColumn("Order", (item) => quantityInput(item, () => changed(item))),
+      following("Packs", (item) => [exact(packsOf(item)), termsBroken(item) && h("p.small.bad", termsBroken(item))]),
+      following("Order value", (item) => price(valueOf(item))),
+      following("Expected cost", costText),
+      following("Risk after delivery", (item) => percent(outlookOf(item).chance)),
+    ];
+  }
+
+  function drawTotals(found) {
+    tally.textContent = listSummary(found);
+    const columns = [
+      nameColumn("Supplier", (row) => row.supplier ?? "(none)"),
+      numberColumn("Proposed", (row) => price(row.proposed)),
+      numberColumn("Total", totalText),
+    ];
+    const suppliers = listing.edit && distinct(found.map((item) => item.supplier)).map(supplierTotal);
+    replaceContents(summary, suppliers && [note(HOW_TO_ISSUE), table("Suppliers' totals", columns, suppliers, { length: 8 })]);
+  }
+
   function draw() {
     const found = selectedItems(listing);
     const wanted = listing.show === "order" ? ORDER_FIELDS : USUAL_FIELDS;
     const names = distinct([...wanted, sortOf(listing).replace(/^-/, "")]).filter((name) => FIELDS.has(name));
     const paging = { length: Math.max(PAGE, parseInt(listing.rows) || 0), onMore: (rows) => amend({ rows }) };
     heading.textContent = listingTitle(listing);
-    tally.textContent = listSummary(found, listing);
-    replaceContents(results, found.length ? table("Items", names.map(column), found, paging) : muted("No item matches."));
-    const terms = names.map((name) => FIELDS.get(name).title.split(",")[0]).filter((title) => title in TERMS);
+    editing.textContent = listing.edit ? "Done" : "Change quantities";
+    drawTotals(found);
+    const columns = listing.edit ? editingColumns(found) : names.map(column);
+    replaceContents(results, found.length ? table("Items", columns, found, paging) : muted("No item matches."));
+    const terms = listing.edit ? ["Order", "Expected cost", "Risk after delivery"]
+      : names.map((name) => FIELDS.get(name).title.split(",")[0]).filter((title) => title in TERMS);
     replaceContents(words, terms.length > 0 && glossary(terms, FIELDS.has("saving") && ["Behind the rule", "Recent-quantile rule"]));
   }
 
   draw();
-  const actions = h("div.actions", button("Download CSV", () => downloadCsv(listing)), button("Print", () => print()));
+  const actions = h("div.actions", totals.has_orders && editing, button("Download CSV", () => downloadCsv(listing)), button("Print", () => print()));
   return {
     title: listingTitle(listing),
     parts: [
       lacking.map((name) => notice(`This report has no attribute “${name.slice(3)}”, so that filter is left out.`)),
       h("section.card.long", h("div.heading", h("div", heading, tally), actions), listControls(listing, update),
-        LIST_LIMIT && notice(LIST_LIMIT), results, detailedCount < totals.items && note(DETAIL_LIMIT)),
+        LIST_LIMIT && notice(LIST_LIMIT), summary, results, detailedCount < totals.items && note(DETAIL_LIMIT)),
       words,
     ],
   };
 }
 
-function listSummary(found, listing) {
-  const ordered = found.filter((item) => item.order_quantity > 0);
+function listSummary(found) {
+  const ordered = found.filter((item) => orderOf(item) > 0);
+  const edited = found.filter(isEdited).length;
   const unpriced = ordered.filter((item) => item.unit_cost === null).length;
   const which = ordered.length < found.length ? ` of ${whole(ordered.length)} of them` : "";
-  const worth = unpriced < ordered.length ? `, worth ${price(sum(ordered, valueOf))}` : "";
+  const worth = unpriced < ordered.length ? `, worth ${price(sum(ordered, (item) => valueOf(item) ?? 0))}` : "";
   return present([
     `${count(found.length, "item")}.`,
-    ordered.length > 0 && `Order ${units(sum(ordered, (item) => item.order_quantity))}${which}${worth}.`,
+    ordered.length > 0 && `Order ${units(sum(ordered, orderOf))}${which}${worth}.`,
     unpriced > 0 && unpriced < ordered.length && `That value leaves out ${count(unpriced, "item")} with no unit cost.`,
-    "supplier" in listing && listing.show !== "order" && "Only items to order have a supplier here.",
+    edited > 0 && `You have changed ${count(edited, "quantity", "quantities")}.`,
   ]).join(" ");
 }
 
