@@ -82,7 +82,7 @@ def play(shop: str, demand: Demand, flagged: bool, folder: Path) -> tuple[float,
     leftovers = lost = 0.0
     for t in range(start, len(units)):
         if (t - start) % week == 0:
-            sales = {"sku": names * t, "day": np.repeat(demand.dates[:t], len(names)), "units": sold[:t].ravel()}
+            sales = {"sku": names * t, "day": np.array(demand.dates[:t]).repeat(len(names)), "units": sold[:t].ravel()}
             frames = {"sales": pa.table(sales | {"available": available[:t].ravel()})}
             frames["stock"] = pa.table({"sku": names, "on_hand": shelf})
             run(parse_config(values), workers=1, refresh=True, force=True, frames=frames)
