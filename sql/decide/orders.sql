@@ -42,8 +42,8 @@ select
         else 'ok'
     end as status,
     if(status in ('not_orderable', 'held'), 0, choices.order_quantity) as order_quantity,
-    ordering.date as order_date,
-    arriving.date as arrival_date,
+    ordering.first_day as order_date,
+    arriving.first_day as arrival_date,
     ending.date as lasts_until,
     counts.counted_on,
     supplier,

@@ -11,8 +11,8 @@ with series_of_orders as (
 select
     item,
     start + 1 + series_of_orders.arrival as step,
-    ordering.date as order_date,
-    arriving.date as arrival_date,
+    ordering.first_day as order_date,
+    arriving.first_day as arrival_date,
     ending.date as lasts_until,
     supplier,
     round(packs * order_terms.pack_size, 9) as order_quantity,

@@ -40,8 +40,8 @@ class Shop:
         rows = [(sku, day(n), units) for sku, sold in self.sales.items() for n, units in enumerate(sold)]
         self.write("sales.csv", [("sku", "day", "units"), *rows])
         if self.stock:
-            header = ("sku", *next(iter(self.stock.values())))
-            self.write("stock.csv", [header, *((sku, *row.values()) for sku, row in self.stock.items())])
+            names = list(next(iter(self.stock.values())))
+            self.write("stock.csv", [("sku", *names), *((sku, *map(row.get, names)) for sku, row in self.stock.items())])
         (self.folder / "csrl.toml").write_text(tomlkit.dumps(self.config))
         return self.csrl("run", "--workers", 1, *options, code=code)
 

@@ -6,6 +6,7 @@ import pytest
 
 import csrl_duck
 from tests.orders.nights import lines_of, steady_shop
+from tests.orders.project import day
 
 
 def test_three_runs_on_the_same_input_give_one_order(tmp_path):
@@ -135,3 +136,16 @@ def test_python_issues_and_cancels(tmp_path):
     assert csrl_duck.orders(config).is_empty()
     csrl_duck.orders(config, cancel=1)
     assert shop.log == [(1, "a", 70, "cancelled")]
+
+
+@pytest.mark.parametrize("named_by", [0, 6])
+def test_a_weeks_order_is_dated_by_its_first_day_however_the_week_is_named(tmp_path, named_by):
+    shop = steady_shop(tmp_path)
+    shop.config["stock"] |= {"lead_time": 1, "review": 1}
+    shop.config["forecast"] = {"horizon": 4, "frequency": "week"}
+    shop.run()
+    shop.write("weeks.csv", [("sku", "day", "units"), *(("a", day(7 * week + named_by), 70) for week in range(9))])
+    shop.csrl("run", "--workers", 1, "--force", "--set", "sales.source=weeks.csv"), shop.orders()
+    [line] = lines_of(*shop.files)
+    assert (line["order_date"], line["arrival_date"]) == (str(day(63)), str(day(70)))
+    assert shop.rows("select min(date) from csrl.forecasts") == [(day(63 + named_by),)]

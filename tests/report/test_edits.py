@@ -38,8 +38,9 @@ def test_a_quantity_is_priced_as_it_is_typed_and_the_list_is_issued(tmp_path, vi
     expect(card(page, "Your quantity")).to_contain_text("Expected cost130.00+130.00")
     expect(card(page, "Your quantity")).to_contain_text("Total for Mill490.00")
     page.get_by_role("link", name="Download it with the rest").click()
+    page.get_by_role("searchbox").fill("b")  # A filter must not drop the supplier's other lines.
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
+        page.get_by_role("button", name="Download the order").click()
     download.value.save_as(tmp_path / "list.csv")
     shop.orders("--from", "list.csv")
     assert shop.log == [(1, "=a", 40, "open"), (1, "b", 200, "open"), (1, "c", 5, "open")]
@@ -51,6 +52,19 @@ def test_a_quantity_is_priced_as_it_is_typed_and_the_list_is_issued(tmp_path, vi
     ]
     [(value,)] = shop.rows("select sum(value) from csrl.planned_orders")
     expect(card(page, "Planned orders")).to_contain_text(f"{value:,.2f} in all")
+
+
+def test_a_quantity_may_be_typed_with_a_comma_unless_that_is_unclear(tmp_path, visit):
+    shop = Shop(tmp_path, {"a": [10] * 40}, {"a": {"on_hand": 0, "unit_cost": 1}}, stock={"review": 7})
+    shop.run()
+    page = visit(report_of(shop), "items?edit=1")
+    box = page.get_by_label("Order of a")
+    for typed, value in {"7,5": "7.50", "0,125": "0.13", " 12.5": "12.50", "1,200": "70.00", "1e3": "70.00"}.items():
+        box.clear(), box.press_sequentially(typed)
+        [row] = rows(page.get_by_role("group", name="Items"))
+        assert (row["Order value"], "Until then it is 70" in row["Order"]) == (value, value == "70.00")
+    box.press("ArrowUp")
+    expect(box).to_have_value("71")
 
 
 def test_an_item_says_why_its_order_changed_and_when_it_was_out(tmp_path, visit):

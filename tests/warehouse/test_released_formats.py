@@ -36,3 +36,18 @@ def test_a_released_warehouse_takes_new_runs_and_keeps_every_row(tmp_path, versi
                 assert not lost, source
             shown = db.sql("select distinct run_id from csrl.forecasts join csrl.orders using (run_id)").fetchall()
             assert shown == [(3 + night - LAST_NIGHT,)]
+
+
+def test_the_orders_of_a_released_warehouse_can_be_issued_before_any_new_run(tmp_path):
+    warehouse = unpack("0.2.0", tmp_path) / "warehouse.duckdb"
+    with duckdb.connect(warehouse, read_only=True) as db:
+        before = kept_rows(db)
+        proposed = db.sql("select order_quantity, order_date from csrl.purchase_orders order by all").fetchall()
+    done = csrl(tmp_path, "orders")
+    assert done.code == 0, done.err
+    with duckdb.connect(warehouse, read_only=True) as db:
+        issued = db.sql("select issued_quantity, order_date from csrl.order_log order by all").fetchall()
+        assert issued == proposed != []
+        assert {source: len(rows) for source, rows in kept_rows(db).items() if source in before} == {
+            source: len(rows) for source, rows in before.items()
+        }

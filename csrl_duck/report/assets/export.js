@@ -26,9 +26,9 @@ function csvText(rows) {
   return `\ufeff${lines.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("")}`;
 }
 
-function downloadCsv(listing) {
-  const words = listingTitle(listing).toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-").slice(0, 60);
-  const href = URL.createObjectURL(new Blob([csvText(selectedItems(listing))], { type: "text/csv" }));
+function downloadCsv(title, rows) {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-").slice(0, 60);
+  const href = URL.createObjectURL(new Blob([csvText(rows)], { type: "text/csv" }));
   having(link(href), { download: `${shown.origin}-${words}${LIST_LIMIT ? "-incomplete" : ""}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -8,6 +8,7 @@ function numbers(options) {
 const decimals = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
 const whole = numbers(decimals(0));
 const tenths = numbers(decimals(1));
+const hundredths = numbers({ maximumFractionDigits: 2 });
 const exact = numbers({ maximumFractionDigits: 6 });
 const shift = numbers({ maximumFractionDigits: 1, signDisplay: "exceptZero" });
 const percent = numbers({ style: "percent" });

@@ -1,7 +1,7 @@
 // Which items a list holds, and in what order. A `listing` is the list's settings, as the address has them.
 
 const SUBSETS = new Map([
-  ["order", ["To order", (item) => item.order_quantity > 0 || orderOf(item) > 0]],
+  ["order", ["To order", isToOrder]],
   ["edited", ["Changed by you", isEdited]],
   ["attention", ["Needs attention", (item) => item.reason !== null]],
   ...Object.entries(REASONS).map(([reason, [name]]) => [reason, [name, (item) => item.reason === reason]]),
@@ -24,7 +24,7 @@ const field = (name, title, format, more) => [name, { title, format, of: (item) 
 const FIELDS = new Map([
   field("label", "Item", null, { style: "name" }),
   field("order_quantity", "Order", exact, { of: orderOf }),
-  field("packs", "Packs", exact, { of: packsOf }),
+  field("packs", "Packs", hundredths, { of: packsOf }),
   field("pack_size", "Pack size", exact),
   field("unit_cost", "Unit cost", exact),
   field("value", "Order value", price, { of: (item) => valueOf(item) }),

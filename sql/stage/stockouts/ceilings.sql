@@ -1,6 +1,7 @@
 -- One row per item, way of following csrl, and stretch of past periods: the most that could then have sold, and what did.
 -- `sold_out` says that the sales stopped at that ceiling. `evidence` is the log likelihood ratio, of a shop that
 -- follows csrl in this way over one that does not: the first cannot pass the ceiling, and meets it whenever demand would.
+{% import "macros/staging.sql" as macros %}
 {% import "macros/sums.sql" as sums %}
 {# The logistic is close to the normal distribution, which DuckDB lacks. #}
 {% macro chance_above(units) %}1 / (1 + exp(least(1.7 * ({{ units | sql }} - expected) / sqrt(variance), 50))){% endmacro %}
@@ -15,7 +16,7 @@ with limits as (
 ),
 
 issued as (
-    select item, due as date, order_date, {{ sums.exact("quantity") }} as units from remembered_orders group by all
+    select item, {{ macros.slot(timeline.by_period, "due") }} as due_t, order_date, {{ sums.exact("quantity") }} as units from remembered_orders group by all
 ),
 
 lived as materialized (
@@ -29,7 +30,7 @@ lived as materialized (
     from (from remembered_forecasts where frequency = {{ frequency.name | text }} and expected is not null) as forecasts
     inner join (select t, date from calendar where t <= 0) using (date)
     inner join {% include "stage/anomalies/_netted.sql" %} as netted using (item, t)
-    left join issued on forecasts.item = issued.item and forecasts.date = issued.date and order_date > origin
+    left join issued on forecasts.item = issued.item and t = due_t and order_date > origin
 ),
 
 -- The shop provides each period's quantity; or it sells from what a run had in stock, expected and ordered.

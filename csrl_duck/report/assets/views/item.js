@@ -60,6 +60,7 @@ function orderCard(item, outlook) {
     ["Arrives", day(item.arrival_date)],
   ];
   return card("third", "Order",
+    isEdited(item) && note("As proposed. Your own quantity is in its card."),
     item.order_quantity > 0 ? figure(exact(item.order_quantity), plural(exact(item.order_quantity), "unit")) : figure("Nothing", "to order"),
     h("p.story", orderStory(item)),
     facts(...terms || [],

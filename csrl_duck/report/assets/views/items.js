@@ -16,6 +16,8 @@ function itemsView(given) {
   let listing = given;
   const [heading, tally, summary, results, words] = [h("h2"), having(h("p.muted"), { role: "status" }), h("div.stack"), h("div"), h("div")];
   const editing = button("", () => update({ edit: listing.edit ? undefined : "1" }));
+  const download = button("", () => (listing.edit ? downloadCsv("order", wholeOrders(selectedItems(listing)))
+    : downloadCsv(listingTitle(listing), selectedItems(listing))));
 
   function amend(changes) {
     listing = Object.fromEntries(Object.entries({ ...listing, ...changes }).filter(([, value]) => value !== undefined));
@@ -57,13 +59,13 @@ function itemsView(given) {
     };
     return [
       column("label"),
-      FIELDS.has("supplier") && column("supplier"),
-      numberColumn("Proposed", (item) => exact(item.order_quantity)),
       numberColumn("Order", (item) => quantityInput(item, () => changed(item))),
-      following("Packs", (item) => [exact(packsOf(item)), termsBroken(item) && h("p.small.bad", termsBroken(item))]),
-      following("Order value", (item) => price(valueOf(item))),
+      numberColumn("Proposed", (item) => exact(item.order_quantity)),
+      following("Packs", (item) => [hundredths(packsOf(item)), termsBroken(item) && h("p.small.bad", termsBroken(item))]),
+      FIELDS.has("unit_cost") && following("Order value", (item) => price(valueOf(item))),
       following("Expected cost", costText),
       following("Risk after delivery", (item) => percent(outlookOf(item).chance)),
+      FIELDS.has("supplier") && column("supplier"),
     ];
   }
 
@@ -71,11 +73,13 @@ function itemsView(given) {
     tally.textContent = listSummary(found);
     const columns = [
       nameColumn("Supplier", (row) => row.supplier ?? "(none)"),
-      numberColumn("Proposed", (row) => price(row.proposed)),
+      FIELDS.has("unit_cost") && numberColumn("Proposed", (row) => price(row.proposed)),
       numberColumn("Total", totalText),
     ];
     const suppliers = listing.edit && distinct(found.map((item) => item.supplier)).map(supplierTotal);
-    replaceContents(summary, suppliers && [note(HOW_TO_ISSUE), table("Suppliers' totals", columns, suppliers, { length: 8 })]);
+    replaceContents(summary, suppliers && [
+      note(HOW_TO_ISSUE), FIELDS.has("supplier") && table("Suppliers' totals", columns, suppliers, { length: 8 }),
+    ]);
   }
 
   function draw() {
@@ -85,6 +89,7 @@ function itemsView(given) {
     const paging = { length: Math.max(PAGE, parseInt(listing.rows) || 0), onMore: (rows) => amend({ rows }) };
     heading.textContent = listingTitle(listing);
     editing.textContent = listing.edit ? "Done" : "Change quantities";
+    download.textContent = listing.edit ? "Download the order" : "Download CSV";
     drawTotals(found);
     const columns = listing.edit ? editingColumns(found) : names.map(column);
     replaceContents(results, found.length ? table("Items", columns, found, paging) : muted("No item matches."));
@@ -94,7 +99,7 @@ function itemsView(given) {
   }
 
   draw();
-  const actions = h("div.actions", totals.has_orders && editing, button("Download CSV", () => downloadCsv(listing)), button("Print", () => print()));
+  const actions = h("div.actions", totals.has_orders && editing, download, button("Print", () => print()));
   return {
     title: listingTitle(listing),
     parts: [
@@ -125,7 +130,7 @@ function listControls(listing, update) {
     type: "search", placeholder: "Name, attribute or supplier", value: listing.q ?? "",
     oninput: () => update({ q: search.value || undefined }),
   });
-  const subsets = [...SUBSETS].filter(([name, [, test]]) => name === listing.show || items.some(test));
+  const subsets = [...SUBSETS].filter(([name, [, test]]) => name === listing.show || (name === "edited" ? totals.has_orders : items.some(test)));
   // Values are wrapped, since "" is one too: the items that have none.
   const menus = [...FILTERS].map(([name, filter]) => {
     const values = distinct([...filterOptions().get(name), ...(name in listing ? [listing[name]] : [])]);

@@ -29,14 +29,14 @@ function spendingCard(rows) {
   const isPriced = rows.some((row) => row.value !== null);
   const columns = [
     { ...dateColumn, title: "Order on" },
-    rows.some((row) => row.supplier) && nameColumn("Supplier", (row) => row.supplier ?? "(none)"),
+    rows.some((row) => row.supplier) && textColumn("Supplier", (row) => row.supplier ?? "(none)"),
     numberColumn("Items", (row) => whole(row.items)),
     numberColumn("Units", (row) => exact(row.units)),
     isPriced && numberColumn("Value", (row) => price(row.value)),
   ];
   const isWhole = rows.length === rows[0].rows;
   return card("long", "Planned orders",
-    h("p", `What csrl expects to order in the next ${periods(shown.horizon)}, if demand is as forecast`,
+    h("p", `What csrl expects to order in the next ${periods(shown.horizon)}, as proposed and if demand is as forecast`,
       isPriced && isWhole && `: ${price(sum(rows, (row) => row.value ?? 0))} in all`, "."),
     table("Planned orders", columns, rows),
     !isWhole && note(`This report has the first ${whole(rows.length)} of ${count(rows[0].rows, "order")}. The database has them all.`));
@@ -45,7 +45,7 @@ function spendingCard(rows) {
 const issuedTable = (rows) => table("Issued orders", [
   numberColumn("Order", (row) => String(row.order_id)),
   { ...dateColumn, title: "Order on" },
-  rows.some((row) => row.supplier) && nameColumn("Supplier", (row) => row.supplier ?? "(none)"),
+  rows.some((row) => row.supplier) && textColumn("Supplier", (row) => row.supplier ?? "(none)"),
   textColumn("Status", (row) => [capital(row.status), row.replaces !== null && note(`Replaces order ${row.replaces}`)]),
   numberColumn("Items", (row) => whole(row.items)),
   numberColumn("Edited", (row) => whole(row.edits)),
