@@ -34,8 +34,13 @@ def orders(
         raise InputError("orders needs the config of a stored run: a .toml file, or a mapping with a `database`.")
     if format not in ("csv", "xlsx"):
         raise InputError(f"format is {format!r}, and must be 'csv' or 'xlsx'.")
+    cancelled = [cancel] if isinstance(cancel, int) else list(cancel)
+    if not all(isinstance(order_id, int) for order_id in cancelled):
+        raise InputError(f"cancel is {cancel!r}, and must be an order's number, or a list of them.")
+    if not isinstance(from_file, str | os.PathLike | None):
+        raise InputError("from_file must be the path of a file. Write a data frame to one first.")
     folder, edits = Path(output or given.config.path("orders")), Path(from_file) if from_file else None
-    request = Request(folder, format, edits, [cancel] if isinstance(cancel, int) else cancel, copy, dry_run, force)
+    request = Request(folder, format, edits, cancelled, copy, dry_run, force)
     with issuing(given.config, request, LoggedProgress()) as outcome:
         lines = [
             dict(zip(order.rows[0], row, strict=True)) | {"file": str(path)}

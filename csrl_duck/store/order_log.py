@@ -42,7 +42,8 @@ def cancel_orders(work: Workspace, config: Config, run: Run, order_ids: Sequence
     """With no orders, it records only that the command has worked."""
     with attached(work, config, read_only=False), _changing(work, run):
         named = "status = 'issued' and list_contains(?::integer[], order_id)"
-        work.db.execute(f"update csrl_store.order_log set status = 'cancelled' where {named}", [list(order_ids)])
+        cancel = f"update csrl_store.order_log set status = 'cancelled', retired_at = ? where {named}"
+        work.db.execute(cancel, [now(), list(order_ids)])
 
 
 def file_orders(work: Workspace, config: Config) -> None:

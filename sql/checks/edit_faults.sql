@@ -11,6 +11,11 @@ with faults as (
     end
     from edited_lines
     union all
+    select day::varchar, 'day'
+    from edits
+    anti join edited_lines using (line, day)
+    where label is not null and quantity > 0 and day > {{ run.origin }}
+    union all
     select order_id::varchar, 'no_order' from edits anti join csrl_store.order_log using (order_id) where order_id is not null
     union all
     select order_id::varchar, 'past'

@@ -7,10 +7,12 @@ with doubts as (
             if(untimed, 'untimed', null),
             if(unknown_supplier, 'unknown_supplier', null),
             if(not {{ frequency.daily }} and order_days & delivery_days < {{ every_day }}, 'days_unused', null),
-            if(shelf_life < next_arrival - arrival, 'short_life', null)
+            if(shelf_life < next_arrival - arrival, 'short_life', null),
+            if(list_contains(shut, start + 1), 'shut', null)
         ]) as kind
     from stock
     inner join schedule using (item)
+    inner join (select item, shut from item_timings) using (item)
     inner join items using (item)
     where state <> 'unlisted' and orderable
 )

@@ -14,6 +14,7 @@ select
     status,
     coalesce(orders.order_quantity, 0) as order_quantity,
     own_quantity,
+    {{ panel.timeline.origin_number }} + start as counted,
     orders.ideal_quantity,
     { {% for name in compared_terms %}{{ name | text }}: order_terms.{{ name | identifier }}, {% endfor %} } as terms,
     held,

@@ -41,7 +41,8 @@ class Shop:
         self.write("sales.csv", [("sku", "day", "units"), *rows])
         if self.stock:
             names = list(next(iter(self.stock.values())))
-            self.write("stock.csv", [("sku", *names), *((sku, *map(row.get, names)) for sku, row in self.stock.items())])
+            held = [(sku, *map(row.get, names)) for sku, row in self.stock.items()]
+            self.write("stock.csv", [("sku", *names), *held])
         (self.folder / "csrl.toml").write_text(tomlkit.dumps(self.config))
         return self.csrl("run", "--workers", 1, *options, code=code)
 

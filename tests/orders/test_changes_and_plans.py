@@ -158,3 +158,20 @@ def test_goods_made_each_day_get_a_list_by_day(tmp_path):
     assert days[0] not in bun and bun[days[3]] == "99" and 18 < float(bun[days[1]]) < 28
     standing = "select count(*), count(distinct arrival_date) from csrl.order_log where status <> 'replaced'"
     assert shop.rows(standing) == [(14, 7)]
+
+
+def test_an_open_order_that_only_comes_nearer_is_not_blamed(tmp_path):
+    shop = steady_shop(tmp_path, lead_time=2)
+    shop.stock["a"]["on_hand"] = 20
+    shop.run(), shop.orders()
+    for on_hand in (10, 0, 60):
+        shop.stock["a"]["on_hand"] = on_hand
+        shop.sell(), shop.run()
+        assert on_hand == 10 or causes(shop) == {"a": {"stock": 10}}
+
+
+def test_no_order_is_planned_from_a_supplier_whose_minimum_would_go_to_waste(tmp_path):
+    sections = {"stock": {"shelf_life": 8}, "suppliers": {"minimum_value": 1000}, "forecast": {"horizon": 28}}
+    shop = steady_shop(tmp_path, lead_time=2, costs=KEEPS, **sections)
+    shop.run()
+    assert shop.proposed == {"a": 0} and not shop.rows("from csrl.planned_orders")

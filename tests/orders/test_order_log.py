@@ -149,3 +149,24 @@ def test_a_weeks_order_is_dated_by_its_first_day_however_the_week_is_named(tmp_p
     [line] = lines_of(*shop.files)
     assert (line["order_date"], line["arrival_date"]) == (str(day(63)), str(day(70)))
     assert shop.rows("select min(date) from csrl.forecasts") == [(day(63 + named_by),)]
+
+
+def test_a_line_that_shows_in_the_open_orders_is_neither_withdrawn_nor_doubled(tmp_path):
+    shop = steady_shop(tmp_path, "ab", open_orders={"source": "open.csv"})
+    other = [("sku", "quantity", "due"), ("b", 20, day(47))]
+    shop.write("open.csv", other), shop.run(), shop.orders()
+    shop.write("open.csv", [*other, ("a", 70, day(47))]), shop.run(), shop.orders()
+    assert shop.log == [(1, "a", 70, "open"), (1, "b", 50, "open")]
+    shop.stock["b"]["on_hand"] = 100  # A new count is no sign that the order has been listed.
+    shop.run(), shop.orders(), shop.orders()
+    assert shop.log[2:] == [(2, "a", 70, "open"), (2, "b", 20, "open")]
+    shop.write("open.csv", [*other, ("a", 70, day(47)), ("b", 20, day(47))]), shop.run(), shop.orders()
+    assert len(shop.log) == 4 and "(order 2" in shop.orders("--copy")
+
+
+def test_a_run_that_counted_on_a_cancelled_order_is_not_issued(tmp_path):
+    shop = steady_shop(tmp_path)
+    shop.run(), shop.orders(), shop.sell(), shop.run(), shop.orders("--cancel", 1)
+    assert "counted on order 1" in shop.orders(code=2)
+    shop.run(), shop.orders()
+    assert shop.log[-1] == (2, "a", 70, "open")

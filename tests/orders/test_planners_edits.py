@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from tests.orders.nights import Shop, lines_of, steady_shop
+from tests.orders.project import day
 
 
 @pytest.fixture
@@ -98,3 +99,28 @@ def test_each_edit_is_priced_once_its_review_is_over(tmp_path):
         ("Order 1, a on 2023-02-13: 100 for 60", 7, 13, 4 * 27, 95),
         ("Order 1, b on 2023-02-13: 100 for 70", 7, 30, 0, -30),
     ]
+
+
+def test_a_row_that_joins_another_suppliers_order_stays_there(tmp_path):
+    shop = steady_shop(tmp_path, "ab")
+    shop.stock = {sku: {"on_hand": 0, "supplier": sku.upper()} for sku in "ab"}
+    shop.run(), shop.orders()
+    shop.write(
+        "more.csv", [("sku", "order_quantity", "Stock 2023-02-10", "order_id"), ("a", 70, 3, 1), ("b", 12, 4, 1)]
+    )
+    shop.orders("--from", "more.csv"), shop.orders()
+    assert shop.log[1:] == [(2, "b", 70, "open"), (3, "a", 70, "open"), (3, "b", 12, "open")]
+    shop.write("none.csv", [("sku", "order_quantity", "order_id")])
+    assert "use --cancel" in shop.orders("--from", "none.csv", code=2)
+
+
+def test_an_older_list_by_day_changes_only_its_own_days(tmp_path):
+    shop = Shop(tmp_path, {"bun": [30] * 40}, stock={"made_daily": True}, forecast={"horizon": 2})
+    shop.run(), shop.orders(), shop.sell(), shop.run(), shop.orders()
+    shop.write("old.csv", [("sku", day(40), day(41), "order_id"), ("bun", 30, 45, 1)])
+    shop.orders("--from", "old.csv")
+    made = "select issued_quantity from csrl.order_log where status <> 'replaced' order by arrival_date"
+    assert shop.rows(made) == [(30,), (45,), (30,)]
+    assert "has been replaced by order 3" in shop.orders("--cancel", 1, code=2)
+    shop.write("far.csv", [("sku", day(60), "order_id"), ("bun", 30, 3)])
+    assert f"no quantities for {day(60)}" in shop.orders("--from", "far.csv", code=2)

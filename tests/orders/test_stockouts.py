@@ -142,3 +142,29 @@ def test_a_delivery_that_sells_out_between_counts_is_seen(tmp_path):
     shop.run()
     found = {row[:2] for row in inferred(shop)}
     assert found <= empty and len(found) > 0.9 * len(empty) > 15
+
+
+def test_a_quick_decline_or_a_season_that_ends_a_little_earlier_is_no_stockout(tmp_path):
+    t = np.arange(450)
+    sales = {
+        "faded": np.clip(np.round((436 - t) * 10 / 14), 0, 10),
+        "season": 10 * (t % 364 < np.where(t < 364, 73, 70)),
+    }
+    shop = Shop(tmp_path, sales | {"steady": 10 + t % 3}, {sku: {"on_hand": 0} for sku in sales}, costs=KEEPS)
+    shop.run()
+    assert not inferred(shop)
+
+
+def test_sales_from_a_shelf_that_stays_empty_discredit_the_count(tmp_path):
+    shop = Shop(tmp_path, {"a": [8] * 40}, {"a": {"on_hand": 3}}, costs=KEEPS, stock={"lead_time": 2})
+    for _ in range(4):
+        shop.run(), shop.sell()
+        shop.stock["a"]["on_hand"] = 0
+    assert inferred(shop) == [("a", day(40), "capped")]
+
+
+@pytest.mark.parametrize("counted", [{}, {"counted_on": str(day(164))}])
+def test_a_later_count_tells_an_earlier_origin_nothing(tmp_path, counted):
+    shop = silent_shop(tmp_path, ran_out(15), stock=counted)
+    shop.run("--as-of", day(157))
+    assert not inferred(shop) and not shop.rows("from csrl.stock_history")

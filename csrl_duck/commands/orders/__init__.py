@@ -98,9 +98,10 @@ def _choose_lines(work: Workspace, job: Job, run: Run, request: Request) -> None
         names_orders = match_edits(work, run, job.earlier, request.force)
     else:
         names_orders = False
-        work.create("store/orders/standing_lines")
+        work.create("store/orders/standing_lines", with_listed=request.copy)
         if not (request.force or request.copy):
             _refuse_after_failure(run, job.earlier)
+            _refuse_after_change(work, run)
     work.create("store/orders/wanted_lines", edited=bool(request.edits), names_orders=names_orders)
     work.create("store/orders/new_lines")
 
@@ -112,6 +113,14 @@ def _refuse_after_failure(run: Run, earlier: Sequence[Run]) -> None:
             f"Nothing was issued, since the latest run ({failed.run_id}) did not finish: {failed.error}",
             f"The stored orders are those of run {run.run_id}, on sales up to {run.origin}. Run `csrl run` again, "
             "or pass --force to issue any of those that have not been issued.",
+        )
+
+
+def _refuse_after_change(work: Workspace, run: Run) -> None:
+    if changed := work.rows("store/orders/changed_since"):
+        raise InputError(
+            f"Nothing was issued, since run {run.run_id} counted on order {changed[0][0]} as it was before you changed "
+            "it. Run `csrl run` again, or pass --force."
         )
 
 
@@ -152,7 +161,7 @@ def _cancel(work: Workspace, job: Job, run: Run, request: Request, done: Run) ->
     for order_id in request.cancel:
         if order_id not in found:
             raise InputError(f"--cancel: there is no order {order_id}. csrl.order_log lists them.")
-        if (successor := found[order_id][1]) and not found[order_id][0]:
+        if successor := found[order_id][1]:
             raise InputError(f"--cancel: order {order_id} has been replaced by order {successor}. Cancel that one.")
     if is_logged := not request.dry and any(stands for stands, _ in found.values()):
         order_log.cancel_orders(work, job.config, done, request.cancel)

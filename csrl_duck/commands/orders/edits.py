@@ -26,6 +26,7 @@ _FAULTS = {
     "impossible": "a quantity must be 0 or more, and at most a trillion. Correct {}.",
     "empty": "the quantity is empty for {}. Write 0 to order none.",
     "unclear": "the packs and the quantity have both been changed, and disagree, for {}. Change only one.",
+    "day": "the run has no quantities for {}. Remove that column, or lengthen forecast.horizon.",
     "no_order": "there is no order {} in the log. Is the file from another project?",
     "past": "order {} has arrived, or was due, so it can no longer change.",
 }
@@ -45,11 +46,13 @@ def read_edits(work: Workspace, config: Config, run: Run, file: Path) -> None:
 
         columns = [
             *_item_columns(run, named, file),
-            *_quantity_columns(headers, header("order_quantity", "order"), file),
+            *_quantity_columns(headers if run.made_daily else (), header("order_quantity", "order"), file),
         ]
         others = {name: header(name) for name in ("order_id", "run", "packs")}
         columns += [Column(found, name, "number") for name, found in others.items() if found]
         reader.read(source, columns, "raw_edits", "--from")
+    if work.is_empty("raw_edits"):
+        raise InputError(f"--from: {file} has no rows. To withdraw a whole order, use --cancel.")
     absent = "".join(f", null::double as {name}" for name, found in others.items() if not found)
     work.store("raw_edits", f"select *{absent} from raw_edits")
 
@@ -63,7 +66,7 @@ def match_edits(work: Workspace, run: Run, earlier: Sequence[Run], force: bool) 
             f"--from: the list is from the report of run {stale[0]:g}, and run {run.run_id} has newer sales. "
             "Edit a new report, or pass --force to issue these quantities as that run's order."
         )
-    work.create("store/orders/named_lines" if names_orders else "store/orders/standing_lines", "standing_lines")
+    work.create(f"store/orders/{'named' if names_orders else 'standing'}_lines", "standing_lines", with_listed=False)
     columns = work.table("raw_edits").columns
     keys = [key for key in _keys(run) if key.column in columns]
     quantities = {name: _day_in(name) for name in columns if name.startswith("quantity")}
@@ -88,10 +91,10 @@ def _item_columns(run: Run, named: dict[str, str], file: Path) -> list[Column]:
 
 
 def _quantity_columns(headers: Sequence[str], quantity: str | None, file: Path) -> list[Column]:
-    if days := {day: name for name in headers if (day := _day_in(name))}:
-        return [Column(name, f"quantity_{day:%Y_%m_%d}", "number") for day, name in days.items()]
     if quantity:
         return [Column(quantity, "quantity", "number")]
+    if days := {day: name for name in headers if (day := _day_in(name))}:
+        return [Column(name, f"quantity_{day:%Y_%m_%d}", "number") for day, name in days.items()]
     raise InputError(f"--from: {file} has no column 'order_quantity' or 'Order', and none for a day.")
 
 

@@ -75,7 +75,7 @@ def _calendar(
             timeline = reaching(timeline, config.forecast.horizon)
         if ahead and config.stock:
             with noting(problems):
-                reach = schedule_orders(work, inputs, config, timeline)
+                reach = schedule_orders(work, inputs, config, timeline, as_of)
                 timeline = reach.timeline
         build_calendar(work.about(timeline, timeline.periods.frequency), config, inputs, timeline, countries)
     except InputError as error:

@@ -33,6 +33,11 @@ TERM_FINDINGS: Kinds = {
     "unknown_supplier": ("warning", "Items whose supplier is not in [suppliers]", "No supplier's terms apply."),
     "days_unused": ("warning", "Items whose supplier has order or delivery days", "Ignored: periods are not days."),
     "short_life": ("warning", "Items that expire before the next delivery", "They will run out. Shorten the review."),
+    "shut": (
+        "info",
+        "Items whose supplier is shut",
+        "Their order is dated for when it opens, and may change until then.",
+    ),
 }
 _STOCK_FINDINGS: Kinds = {
     "missing": (
@@ -78,7 +83,7 @@ class Reach(NamedTuple):
         return [f"With the stock, {self.why}, and the forecast must reach that far."] if self.why else []
 
 
-def schedule_orders(work: Workspace, inputs: Inputs, config: Config, timeline: Timeline) -> Reach:
+def schedule_orders(work: Workspace, inputs: Inputs, config: Config, timeline: Timeline, as_of: date | None) -> Reach:
     """Reads the stock, and leaves `order_reach`. No day is closed yet: that is no reason to ask for more plans."""
     assert config.stock
     frequency = timeline.periods.frequency
@@ -95,7 +100,7 @@ def schedule_orders(work: Workspace, inputs: Inputs, config: Config, timeline: T
     )
     if problems := errors(work, "distant_counts", far):
         raise InputError(*problems)
-    work.create("stage/stock/stock_counts")
+    work.create("stage/stock/stock_counts", as_of=as_of or date.max)
     schedule(work)
     if config.supplier_closures:
         if problems := errors(work, "never_open", "supplier_closures: {} is shut for years. Shorten the closures."):

@@ -3,4 +3,4 @@ select item, counts.counted_on as date, on_hand
 from stock_counts as counts
 inner join stock using (item)
 semi join items using (item)
-where {{ counted }}
+where {{ counted }} and observed

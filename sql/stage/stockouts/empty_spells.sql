@@ -4,7 +4,7 @@ with limits as (
     select
         -- A chance of exp(-7), or about one in 1,000. That keeps slow items out.
         7 as least_surprise,
-        -- An item whose last sales were under this share of its usual ones was being sold off.
+        -- Sales under this share of the usual ones have faded: before the silence, or during the same periods a year before.
         1 / 3 as faded
 ),
 
@@ -36,7 +36,7 @@ counted as (
 ),
 
 silences as materialized (
-    select item, last_sale, max(t) as last_silent, count(*) as length, max(a_year_before) = 0 as is_season
+    select item, last_sale, max(t) as last_silent, count(*) as length, avg(a_year_before) as during_last_year
     from history
     semi join counted using (item, last_sale)
     where sold = 0
@@ -51,7 +51,11 @@ habits as (
         greatest(
             pow(avg(sold), 2) / greatest(var_samp(sold), avg(sold), 1e-9), ln((count(sold) + 2) / (count_if(sold = 0) + 1))
         )::float as rate,
-        (avg(sold) filter (t >= silences.last_sale - {{ frequency.short }}) / avg(sold))::float as pace
+        -- Over the last three periods too, for a quick decline. The one unit more keeps a slow item's luck from counting.
+        (least(
+            avg(sold) filter (t >= silences.last_sale - {{ frequency.short }}), avg(sold + 1 / 3) filter (t >= silences.last_sale - 3)
+        ) / avg(sold))::float as pace,
+        if(max(during_last_year) = 0, 0, max(during_last_year) / nullif(avg(a_year_before), 0))::float as pace_last_year
     from silences
     inner join history using (item)
     where t < silences.last_sale and t >= silences.last_sale - {{ frequency.long }} and sold is not null
@@ -76,4 +80,4 @@ inner join counted using (item, last_sale)
 left join habits using (item, last_sale)
 cross join limits
 where (first_empty - last_sale <= {{ frequency.quiet }} or item in (from wanted))
-    and (ran_out or rate * length >= least_surprise and pace >= faded and is_season is not true)
+    and (ran_out or rate * length >= least_surprise and pace >= faded and coalesce(pace_last_year >= faded, true))

@@ -3,7 +3,7 @@
 create table csrl_store.order_log (
     order_id integer, first_id integer, replaces integer, run_id integer, item integer, status varchar,
     supplier varchar, item_description varchar, proposed_quantity double, issued_quantity double,
-    pack_size double, unit_cost double, order_date date, arrival_date date, received_on date, issued_at timestamp, file varchar,
+    pack_size double, unit_cost double, order_date date, arrival_date date, received_on date, issued_at timestamp, retired_at timestamp, file varchar,
     counted_on date, lasts_until date, on_hand double, on_order double, stock_on_arrival double, over_cost double, under_cost double
 );
 

@@ -46,6 +46,7 @@ select
         if(quantity is null and packs_kept is not true or disagree and units_kept, packed, quantity) as quantity
 {% if names_orders %},
         orders.supplier as supplier,
+        if(is_added and weighed.supplier is distinct from orders.supplier, 0, proposed_quantity) as proposed_quantity,
         if(is_added and day is null, orders.order_date, weighed.order_date) as order_date,
         -- The item's own lead time holds.
         if(is_added and day is null, orders.order_date + (weighed.arrival_date - weighed.order_date)::integer, weighed.arrival_date) as arrival_date

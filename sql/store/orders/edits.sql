@@ -7,7 +7,7 @@
 with written as (
     select
         row_number() over () as line,
-        coalesce({{ macros.label(keys) if keys else "label" | sql }}, '') as written,
+        coalesce({{ macros.label(keys) if keys else "label" | sql }}, '(no name)') as written,
         order_id,
         packs,
         unnest([

@@ -1,6 +1,6 @@
 -- Adds the new orders to the log, and retires the lines that they replace. Their files are not in place yet.
 {% from "store/orders/_terms.sql" import terms %}
-update csrl_store.order_log set status = 'replaced'
+update csrl_store.order_log set status = 'replaced', retired_at = {{ now }}
 where (order_id, item, order_date) in (select (standing_id, standing_item, standing_date) from {{ located("new_lines") }} where standing_id is not null);
 
 insert into csrl_store.order_log by name

@@ -1,5 +1,5 @@
 -- One row per line of the orders that the planner's file names, or of those that have since replaced them.
-select order_log.*, label
+select order_log.*, label, 0 as listed
 from csrl_store.order_log
 inner join csrl_store.item_keys using (item)
 where order_id in (

@@ -32,17 +32,19 @@ select
     if(new.label is null, old.supplier, new.supplier) as supplier,
     coalesce(new.order_date, old.order_date) as order_date,
 {% for name in terms %}
-    if(new.label is null, old.{{ name | sql }}, new.{{ name | sql }}) as {{ name | sql }},
+    if(new.label is null, old.{{ name | sql }}, new.{{ name | sql }}{{ " - coalesce(listed, 0)" | sql if name in ("on_order", "stock_on_arrival") else "" | sql }}) as {{ name | sql }},
 {% endfor %}
 {% if edited %}
     coalesce(new.proposed_quantity, old.proposed_quantity, 0) as proposed_quantity,
-    -- A row that was deleted from an order's file is no longer wanted.
-    coalesce(new.quantity, {{ 0 if names_orders else "old.issued_quantity" | sql }}) as issued_quantity,
+    -- A row that was deleted from an order's file is no longer wanted. A day that has no column there is not meant.
+    coalesce(new.quantity, if({{ names_orders }} and exists (from edits where coalesce(day = old.arrival_date, true)), 0, old.issued_quantity)) as issued_quantity,
 {% else %}
-    -- If csrl has no figure for an item now, its line stays. If it has one for another supplier or day, the line goes.
-    new.label is null and figured.label is null as stays,
-    coalesce(new.proposed_quantity, if(stays, old.proposed_quantity, 0)) as proposed_quantity,
-    if(stays or new.label is not null and old.issued_quantity <> old.proposed_quantity, old.issued_quantity, coalesce(new.quantity, 0)) as issued_quantity,
+    -- If csrl has no figure for an item now, its line stays. If it has one for another supplier or day, the line goes,
+    -- unless the planner added it.
+    new.label is null and (figured.label is null or old.proposed_quantity = 0) as stays,
+    round(new.quantity + coalesce(listed, 0), 9) as with_listed,
+    coalesce(with_listed, if(stays, old.proposed_quantity, 0)) as proposed_quantity,
+    if(stays or new.label is not null and old.issued_quantity <> old.proposed_quantity, old.issued_quantity, coalesce(with_listed, 0)) as issued_quantity,
 {% endif %}
     -- A cancelled order lends its terms to the file that issues it again, but nothing of it stands.
     if(old.status = 'issued', old.issued_quantity, null) as standing_quantity,
