@@ -7,7 +7,7 @@ from importlib.resources import files
 from csrl_duck.commands.simulation_setup import MAX_ITEM_PERIODS
 from csrl_duck.config.data import MAX_COVARIATES, MAX_HORIZON
 from csrl_duck.frequency import FREQUENCIES, Frequency
-from csrl_duck.pipeline.stage import MAX_CELLS, MAX_FORECASTS, covariates, inputs, origin
+from csrl_duck.pipeline.stage import MAX_CELLS, MAX_FORECASTS, covariates, inputs, origin, suppliers
 from csrl_duck.report import contents
 from csrl_duck.sources import limits
 from docs.markdown import attribute_docstrings, code, table
@@ -28,6 +28,7 @@ def limits_page() -> Iterator[str]:
         f"Covariates, once text has become a column for each of its {covariates.MAX_LEVELS} commonest values": (
             2 * MAX_COVARIATES
         ),
+        "Days in a supplier's closure": suppliers.MAX_CLOSURE_DAYS,
         "Columns in a source": limits.MAX_COLUMNS,
         "GiB in one text file or workbook, unpacked; a glob may hold any number": limits.MAX_UNPACKED_BYTES // 2**30,
         "Cells in the rectangle that a sheet uses": limits.MAX_SHEET_CELLS,
