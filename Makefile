@@ -12,6 +12,7 @@ END_TO_END := tests/warehouse tests/report tests/cluster tests/examples tests/di
 	tests/api/test_dbt.py \
 	tests/orders/test_columns_and_units.py tests/orders/test_stores.py tests/orders/test_what_is_on_the_shelf.py \
 	tests/orders/test_order_log.py tests/orders/test_planners_edits.py tests/orders/test_stockouts.py tests/orders/test_changes_and_plans.py \
+	tests/orders/test_chain_nights.py tests/orders/test_simulated_chains.py \
 	tests/pipeline/test_faults.py tests/test_list_of_steps.py tests/test_reference_pages.py tests/test_documentation_examples.py tests/staging/test_own_calendars.py tests/sources/test_busy_postgres.py
 
 test: .venv/.has-tools

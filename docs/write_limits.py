@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from importlib.resources import files
 
-from csrl_duck.commands.simulation_setup import MAX_ITEM_PERIODS
+from csrl_duck.commands.simulate.scope import MAX_ITEM_PERIODS
 from csrl_duck.config.data import MAX_COVARIATES, MAX_HORIZON
 from csrl_duck.frequency import FREQUENCIES, Frequency
 from csrl_duck.pipeline.stage import MAX_CELLS, MAX_FORECASTS, covariates, inputs, origin, suppliers

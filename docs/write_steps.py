@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from csrl_duck.commands import backtest, compare, run, simulate
 from csrl_duck.commands.explain import summary
-from csrl_duck.config import parse_config
+from csrl_duck.config import load_config, parse_config
 from csrl_duck.engine import batches, steps
 from csrl_duck.engine.workspace import Workspace, table_of
 from csrl_duck.frequency import DAY, MONTH, WEEK
@@ -143,6 +143,12 @@ def rehearsed() -> dict[str, Run]:
         run.forecast(replace(inputs, availability=None), config.model_copy(update={"availability": None}))
         backtest.backtest(inputs, config)
         simulate.simulate(inputs, config)
+        config = load_config(
+            SQL.parent / "warehouse/chain/csrl.toml", ["model.method=recent_quantile", "simulation.periods=1"]
+        )
+        with Watched() as chain:
+            run.forecast(inputs := read_inputs(chain, config), config)
+            simulate.simulate(inputs, config)
     return seen
 
 

@@ -13,8 +13,12 @@ TEMPLATES = {
 
 
 def test_every_template_is_run():
-    # The project has keys, and the other is only parsed.
-    elsewhere = {"stage/inputs/lone_item_sales", "features/custom/custom_expression"}
+    # The projects have keys, which are text, and the last is only parsed.
+    elsewhere = {
+        "stage/inputs/lone_item_sales",
+        "stage/network/sales_with_text_key",
+        "features/custom/custom_expression",
+    }
     assert TEMPLATES.keys() - rehearsed().keys() == elsewhere
 
 

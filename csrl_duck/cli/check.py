@@ -14,6 +14,7 @@ _STATES = {
     "stopped": "stopped",
     "ended": "ended",
     "only_zeros": "never sold",
+    "supplying": "only supplying others",
     "unlisted": "not forecast",
 }
 

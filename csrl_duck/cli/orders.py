@@ -38,7 +38,9 @@ def orders(
     edits: Edits = None,
     cancel: Cancel = None,
     copy: Annotated[bool, typer.Option("--copy", help="Write the files of the issued orders again.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Issue although the orders may be out of date.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Issue although the orders are out of date, or exceed the stock.")
+    ] = False,
     log: Log = LogStyle.auto,
 ) -> None:
     """Issue the last run's orders: write a file for each supplier, and record it in the log."""

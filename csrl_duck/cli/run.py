@@ -21,6 +21,7 @@ from csrl_duck.cli.progress import Log, LogStyle, show_progress
 
 if TYPE_CHECKING:
     from csrl_duck.commands.run import Outcome
+    from csrl_duck.pipeline.decide import Orders
 
 
 def run(
@@ -69,6 +70,8 @@ def summary(outcome: "Outcome", database: Path) -> str:
         )
         if ordered := outcome.orders:
             lines.append(f"It would order {ordered.units:,.0f} units of {_count(ordered.items, 'item')}.")
+            if moves := _transfers(ordered):
+                lines.append(f"It would transfer {moves}.")
         lines.append("Nothing was stored or published.")
     elif done.is_current:
         lines.append(f"The forecasts are in {schema}.forecasts of {database}.")
@@ -78,11 +81,18 @@ def summary(outcome: "Outcome", database: Path) -> str:
         lines.append(f"The current origin is later, so these are only in csrl_history.forecasts of {database}.")
     if (ordered := outcome.orders) and done.is_current:
         lines.append(f"Order {ordered.units:,.0f} units of {_count(ordered.items, 'item')}: see {schema}.orders.")
+        if moves := _transfers(ordered):
+            lines.append(f"Transfer {moves}: see {schema}.transfers.")
         if ordered.without_stock:
             lines.append(f"No stock figure, and so no order, for {_count(ordered.without_stock, 'item')}.")
     if outcome.warnings and done.is_current:
         lines.append(f"{_count(outcome.warnings, 'warning')} about the input: see {schema}.checks.")
     return "\n".join(lines)
+
+
+def _transfers(ordered: "Orders") -> str:
+    fewer = f", which is {ordered.withheld:,.0f} fewer than the places want" if ordered.withheld else ""
+    return f"{ordered.transferred:,.0f} units{fewer}" if ordered.transferred or fewer else ""
 
 
 def _count(number: int, noun: str | None) -> str:

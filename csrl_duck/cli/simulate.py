@@ -16,7 +16,7 @@ def simulate(
     scheduler: Scheduler = None,
     log: Log = LogStyle.auto,
 ) -> None:
-    """Replay the ordering over past periods, beside a cover rule and your own, and show what each would have cost."""
+    """Replay past ordering beside the best cover rule and your own, and show what each would have cost."""
     from csrl_duck.commands.simulate import run_simulation
     from csrl_duck.config import load_config
 
@@ -36,10 +36,14 @@ def summary(compared: list[Row], curve: list[Row]) -> str:
             line += f" 95% interval of the saving: {low:,.2f} to {high:,.2f}."
             line += " It could be chance." if low < 0 < high else ""
         lines.append(line)
-    best = min((row for row in curve if row["policy"] == "cover"), key=lambda row: row["cost"])
-    lines.append(f"In hindsight the best cover was {best['setting']:g}, which cost {best['cost']:,.2f}.")
-    settings = [row | {"policy": f"{row['policy']} {row['setting']:g}"} for row in curve if row["setting"]]
+    lines.append(f"The cover is the one that was best in hindsight: {_setting(compared[1])}.")
+    settings = [row | {"policy": f"{row['policy']} {_setting(row, '/')}"} for row in curve if row["setting"]]
     return "\n".join([*lines, "", "Stock against service, at other settings:", *_table(settings)])
+
+
+def _setting(row: Row, then: str = ", and where a place supplies others ") -> str:
+    upstream = row["upstream_setting"]
+    return f"{row['setting']:g}" + (f"{then}{upstream:g}" if upstream not in (None, row["setting"]) else "")
 
 
 def _table(rows: list[Row]) -> list[str]:

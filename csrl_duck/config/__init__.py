@@ -10,9 +10,10 @@ from pydantic import Field, ValidationError, model_validator
 from csrl_duck.config.compare import Compare
 from csrl_duck.config.data import Data
 from csrl_duck.config.model import Backtest, FeatureSettings, Settings
+from csrl_duck.config.network import Kits, Network
 from csrl_duck.config.operations import Operations
 from csrl_duck.config.planning import Overrides, Scenario
-from csrl_duck.config.stock import Incumbent, OpenOrders, Simulation, Stock, SupplierClosures, Suppliers
+from csrl_duck.config.stock import Incumbent, OpenOrders, Receipts, Simulation, Stock, SupplierClosures, Suppliers
 from csrl_duck.errors import InputError
 
 
@@ -26,6 +27,9 @@ class Config(Operations, Data):
     open_orders: OpenOrders | None = None
     suppliers: Suppliers | None = None
     supplier_closures: SupplierClosures | None = None
+    receipts: Receipts | None = None
+    network: Network | None = None
+    kits: Kits | None = None
     simulation: Simulation = Simulation()
     overrides: Overrides | None = None
     scenarios: dict[str, Scenario] = Field(default_factory=dict, max_length=100)
@@ -44,7 +48,7 @@ class Config(Operations, Data):
 
     @model_validator(mode="after")
     def _stock_sections_agree(self) -> Self:
-        for section in ("open_orders", "suppliers", "supplier_closures"):
+        for section in ("open_orders", "suppliers", "supplier_closures", "receipts", "network", "kits"):
             if getattr(self, section) and not self.stock:
                 raise ValueError(f"[{section}] needs a [stock], with on_hand.")
         if self.stock and self.stock.on_order and self.open_orders:

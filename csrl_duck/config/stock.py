@@ -36,6 +36,8 @@ def _periods(low: int, high: int) -> Allowed:
 
 
 AMOUNT = Allowed(0, MAX_AMOUNT, False, "must be 0 or more, and at most a trillion")
+REVIEW = _periods(1, MAX_HORIZON)
+_SPREAD = Allowed(0, 100, False, "must be from 0 to 100 periods")
 
 
 _LEAD_TIME = OptionalColumn(r"\blead ?(time|days|weeks|months)|^(lead|lt)$|\b(delivery|transit) time|days to deliver")
@@ -75,6 +77,8 @@ class Stock(Terms, Keyed):
     """The day at whose end `on_hand` was right; the origin's last if left out."""
     lead_time: float | str | None = None
     """The time that passes before an order placed now can be sold: periods, or such as `"10 days"`. 0 if left out."""
+    lead_time_spread: float | str | None = None
+    """The standard deviation of the lead time. `[receipts]` correct it."""
     review: float | str | None = None
     """The time from one order to the next. If left out: the horizon, or until the supplier's next day."""
     pack_size: float | str | None = None
@@ -106,14 +110,15 @@ class Stock(Terms, Keyed):
         "on_hand": Allowed(-MAX_AMOUNT, MAX_AMOUNT, False, "must be at most a trillion"),
         "on_order": AMOUNT,
         "lead_time": _periods(0, MAX_HORIZON),
-        "review": _periods(1, MAX_HORIZON),
+        "lead_time_spread": _SPREAD,
+        "review": REVIEW,
         "pack_size": Allowed(1e-6, MAX_AMOUNT, False, "must be above 0: from a millionth to a trillion"),
         "minimum": AMOUNT,
         "shelf_life": _periods(1, MAX_LIFE),
         "life_left": Allowed(-inf, MAX_LIFE, True, f"must be a whole number of periods, at most {MAX_LIFE}"),
         "unit_cost": AMOUNT,
     }
-    times = ("lead_time", "review", "shelf_life", "life_left")
+    times = ("lead_time", "lead_time_spread", "review", "shelf_life", "life_left")
     quantities = ("on_hand", "on_order", "minimum")
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
@@ -135,7 +140,9 @@ class Stock(Terms, Keyed):
             "shelf_life": OptionalColumn(r"\bshelf ?life\b"),
             "life_left": OptionalColumn(r"\b(life|days) (left|remaining)|remaining life"),
             "expires": OptionalColumn(r"\bexpir(y|ation)|\b(exp date|bbd|best before|use by|sell by)\b"),
-            **dict.fromkeys(("unit_cost", "supplier", "description", "orderable"), OptionalColumn()),
+            **dict.fromkeys(
+                ("lead_time_spread", "unit_cost", "supplier", "description", "orderable"), OptionalColumn()
+            ),
         }
         # Either way of giving a batch's life does for the other.
         lives = ("life_left", "expires") if self.life_left is not None or self.expires else ()
@@ -168,6 +175,8 @@ class OpenOrders(Measured, Keyed):
     """The column of units that are still to come."""
     due: str = "due"
     """The column of dates. The units are first sold in the period that holds the date."""
+    ordered: str | None = None
+    """The column with the day on which each was placed. With it, `due` may be empty or absent."""
 
     quantities = ("quantity",)
 
@@ -177,30 +186,52 @@ class OpenOrders(Measured, Keyed):
         return self
 
 
-class Suppliers(Terms):
+class Receipts(Keyed):
     supplier: str | None = None
-    """The column of names; by default `supplier`, or as in `[stock]`."""
+    """The column of names. For a transfer, it names the place that sent it."""
+    ordered: str = "ordered"
+    """The column with the day on which each order was placed."""
+    received: str = "received"
+    """The column with the day on which it could first be sold; empty if it has not come."""
+    due: str | None = None
+    """The column with the day that was first promised. Without it, the promise is the lead time."""
+    quantity: str | None = None
+    """The column of units, by which an order that came in parts is weighed."""
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return {
+            "supplier": OptionalColumn(r"\b(supplier|vendor)\b"),
+            "due": OptionalColumn(r"\b(due|promised|expected|eta)\b"),
+            "quantity": OptionalColumn(),
+        }
+
+    @model_validator(mode="after")
+    def _has_a_table(self) -> Self:
+        self._require_source()
+        return self
+
+
+class Deliveries(Terms):
+    """A section with a row for each supplier or route."""
+
     lead_time: float | str | None = None
-    """For items with none in their own row."""
+    """The time until an order can be sold. A supplier's is for items with none of their own; a route's is for all."""
+    lead_time_spread: float | str | None = None
+    """Its standard deviation."""
     order_days: str | None = None
     """The weekdays on which an order can be placed, such as `Mon, Thu` or `Mon-Fri`. For daily forecasts."""
     delivery_days: str | None = None
     """The weekdays on which an order can arrive."""
-    minimum_value: float | str | None = None
-    """The least that an order may be worth."""
-    order_cost: float | str | None = None
-    """What each order costs, whatever its size."""
 
-    allowed = {"lead_time": _periods(0, MAX_HORIZON), "minimum_value": AMOUNT, "order_cost": AMOUNT}  # noqa: RUF012
-    times = ("lead_time",)
+    allowed = {"lead_time": _periods(0, MAX_HORIZON), "lead_time_spread": _SPREAD}  # noqa: RUF012
+    times: ClassVar[tuple[str, ...]] = ("lead_time", "lead_time_spread")
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
         return {
             "lead_time": _LEAD_TIME,
+            "lead_time_spread": OptionalColumn(),
             "order_days": OptionalColumn(r"\border(ing)? (week ?)?days?\b"),
             "delivery_days": OptionalColumn(r"\bdeliver(y|s) ((week ?)?days?|on)\b"),
-            "minimum_value": OptionalColumn(r"^(mov|minimum)$|\bmin(imum)? (order|value|spend)"),
-            "order_cost": OptionalColumn(r"\b(order(ing)?|delivery|shipping) (cost|fee|charge)"),
         }
 
     @model_validator(mode="after")
@@ -211,6 +242,23 @@ class Suppliers(Terms):
         if self.columns:
             self._require_source()
         return self
+
+
+class Suppliers(Deliveries):
+    supplier: str | None = None
+    """The column of names; by default `supplier`, or as in `[stock]`."""
+    minimum_value: float | str | None = None
+    """The least that an order may be worth."""
+    order_cost: float | str | None = None
+    """What each order costs, whatever its size."""
+
+    allowed = Deliveries.allowed | {"minimum_value": AMOUNT, "order_cost": AMOUNT}
+
+    def optional_columns(self) -> dict[str, OptionalColumn]:
+        return super().optional_columns() | {
+            "minimum_value": OptionalColumn(r"^(mov|minimum)$|\bmin(imum)? (order|value|spend)"),
+            "order_cost": OptionalColumn(r"\b(order(ing)?|delivery|shipping) (cost|fee|charge)"),
+        }
 
 
 class SupplierClosures(Table):
@@ -262,6 +310,10 @@ class Simulation(Terms, Keyed):
     allowed = {"min": AMOUNT, "max": AMOUNT, "cover": AMOUNT}  # noqa: RUF012
     times = ("cover",)
     quantities = ("min", "max")
+
+    @property
+    def has_rule(self) -> bool:
+        return self.min is not None or self.cover is not None
 
     @model_validator(mode="after")
     def _has_one_rule(self) -> Self:

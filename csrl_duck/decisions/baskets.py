@@ -51,14 +51,20 @@ class Basket:
 
 
 def settle_orders(partition: Partition) -> Partition:
-    """`offers` are keyed by supplier, item and packs. With `exact`, a small problem goes to the solver."""
+    """`offers` are keyed by supplier, item and packs."""
     rows, budget = partition["offers"], partition["budget"] if partition["budget"] is not None else inf
-    baskets = list(_baskets(rows))
-    packs = greedy(baskets, budget)
-    if partition["exact"] and len(rows["key"]) <= _FEW_OFFERS and (solved := solve(baskets, budget)) is not None:
-        packs = min(packs, solved, key=lambda chosen: np.float32(sum(basket.cost(chosen) for basket in baskets)))
+    packs = settle(list(_baskets(rows)), budget, partition["exact"])
     items = np.unique(rows["key"][:, 1])
     return {"settled": {"item": items, "packs": np.array([packs.get(item, 0) for item in items.tolist()])}}
+
+
+def settle(baskets: list[Basket], budget: float, exact: bool) -> dict[int, int]:
+    """With `exact`, a small problem goes to the solver."""
+    packs = greedy(baskets, budget)
+    is_small = sum(len(offer.packs) for basket in baskets for offer in basket.offers.values()) <= _FEW_OFFERS
+    if exact and is_small and (solved := solve(baskets, budget)) is not None:
+        return min(packs, solved, key=lambda chosen: np.float32(sum(basket.cost(chosen) for basket in baskets)))
+    return packs
 
 
 def greedy(baskets: list[Basket], budget: float) -> dict[int, int]:

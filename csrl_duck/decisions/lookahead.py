@@ -12,10 +12,10 @@ from numba import njit
 
 from csrl_duck.compiled import cached_njit
 from csrl_duck.decisions.paths import accumulated
-from csrl_duck.decisions.shelf import DUST, Shelf, serve
+from csrl_duck.decisions.shelf import DUST, Shelf, knock_on, serve
 
 # In place of a quantity: the first order follows the rule too.
-_BY_RULE = -1.0
+BY_RULE = -1.0
 # The rule's safety stock is sought from -2 to 4 spreads.
 _LEAST_SAFETY, _SAFETY_STEP, _SAFETY_STEPS = -2.0, 0.375, 16
 
@@ -46,6 +46,8 @@ class Rule(NamedTuple):
     pack: float
     smallest: float
     """The fewest units that it orders at a time."""
+    charged: tuple[int, int]
+    """The first period whose costs count, and the one after the last."""
 
 
 @cached_njit(nogil=True)
@@ -57,7 +59,10 @@ def learn_rule(shelf: Shelf, placed: int) -> Rule:
     lead, review, spread, pace = np.empty(orders), np.empty(orders), np.empty(orders), np.empty((orders, paths))
     for order in range(orders):
         start, arrival = placed + order * shelf.review, shelf.arrival + order * shelf.review
-        before, ahead = sums[start], sums[min(arrival + min(shelf.review, shelf.life), periods)] - sums[start]
+        stop = arrival + min(shelf.review, shelf.life)
+        before, ahead = sums[start], sums[min(stop, periods)] - sums[start]
+        for path in range(paths * (len(shelf.delays) > 0)):  # It must last until the next one comes.
+            ahead[path] = sums[min(stop + shelf.delays[order + 1, path], periods), path] - before[path]
         usual, expected = before.mean(), ahead.mean()
         of_before, of_ahead, together = 0.0, 0.0, 0.0
         for path in range(paths):
@@ -69,46 +74,79 @@ def learn_rule(shelf: Shelf, placed: int) -> Rule:
         lead[order] = sums[arrival].mean() - usual
         review[order] = expected - lead[order]
         spread[order] = np.sqrt(max(of_ahead - slope * together, 0.0) / paths)
-    return Rule(placed, lead, review, spread, pace, 1.0, 1.0)
+    earliest = shelf.arrival + (min(shelf.delays.min(), 0) if len(shelf.delays) else 0)
+    return Rule(placed, lead, review, spread, pace, 1.0, 1.0, (earliest, periods))
 
 
 @cached_njit(nogil=True, error_model="numpy")
-def cost_ahead(shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity: float) -> float:
-    """The mean cost of ordering `quantity` now, and then by the rule with `safety` spreads of safety stock."""
+def follow(
+    shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity: float, balance: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """Orders `quantity` now, and then by the rule with `safety` spreads of safety stock.
+
+    Returns the mean cost, and in row n the units of the first n orders on each path. It writes the units left over, or
+    less those short, into `balance`, which has a row for each period or just one.
+    """
     periods, paths = shelf.demand.shape
-    used, costs = np.zeros(paths), np.zeros(paths)
-    ordered = np.zeros((len(rule.pace) + 1, paths))  # Row n holds the units of the first n orders.
-    backorders = shelf.backorders
+    used, costs, ordered = np.zeros(paths), np.zeros(paths), np.zeros((len(rule.pace) + 1, paths))
+    is_late, supplies, backorders = len(shelf.delays) > 0, len(shelf.penalty) > 0, shelf.backorders
+    landed = np.zeros((periods + 1 if is_late else 0, paths))
+    asked_again = np.zeros((periods + shelf.reordered_after if supplies else 0, paths))
     for t in range(periods):
         order, since = divmod(t - rule.placed, shelf.review)
         if since == 0 and 0 <= order < len(rule.pace):
-            if order == 0 and quantity != _BY_RULE:
+            arrival = shelf.arrival + order * shelf.review
+            if order == 0 and quantity != BY_RULE:
                 ordered[1] = quantity
             else:
-                _reorder(shelf, rule, order, safety, used, ordered)
-                fee = prices.ordering * _weight(shelf, shelf.arrival + order * shelf.review)
-                costs += fee * (ordered[order + 1] > ordered[order])
-        arrived, supplied = ordered[_arrived(shelf, t)], shelf.supplied[t]
-        aged = arrived if t >= shelf.end else ordered[_arrived(shelf, t - shelf.life + 1)]
-        expired = supplied if t >= shelf.end else shelf.expired[t]
+                promised = used + asked_again[t : t + shelf.reordered_after].sum(axis=0) if supplies else used
+                _reorder(shelf, rule, order, safety, promised, ordered)
+                costs += prices.ordering * _weight(shelf, rule, arrival) * (ordered[order + 1] > ordered[order])
+            for path in range(paths * is_late):
+                lands = min(arrival + shelf.delays[order, path], periods)
+                landed[lands, path] += ordered[order + 1, path] - ordered[order, path]
+        if is_late:
+            landed[t] += landed[t - 1] if t else ordered[0]
+            arrived, aged = landed[t], landed[t - shelf.life + 1] if t + 1 >= shelf.life else ordered[0]
+        else:
+            arrived, aged = ordered[_arrived(shelf, t)], ordered[_arrived(shelf, t - shelf.life + 1)]
+        supplied = shelf.supplied[t]
+        expired, aged = (supplied, arrived) if t >= shelf.end else (shelf.expired[t], aged)
         # Units owed are charged once in each review period, at its end.
         charged = not backorders or (t + 1 - shelf.arrival) % shelf.review == 0
-        weight = _weight(shelf, t) * (t >= shelf.arrival)
+        weight = _weight(shelf, rule, t)
         holding, shortage, spoiling = prices.holding * weight, prices.shortage * weight * charged, prices.waste * weight
-        demand = shelf.demand[t]
+        demand, left = shelf.demand[t] + asked_again[t] if supplies else shelf.demand[t], balance[t % len(balance)]
         for path in range(paths):
-            there = supplied + arrived[path]
-            now_used, short, waste = serve(used[path], demand[path], there, expired + aged[path], backorders)
-            used[path] = now_used
-            costs[path] += holding * max(there - now_used, 0.0) + shortage * short + spoiling * waste
-    return costs.mean()
+            there = supplied[path] + arrived[path]
+            now_used, short, waste = serve(used[path], demand[path], there, expired[path] + aged[path], backorders)
+            stock = max(there - now_used, 0.0)
+            used[path], left[path] = now_used, stock + waste - short
+            costs[path] += holding * stock + shortage * short + spoiling * waste
+        for path in range(paths * supplies):
+            if left[path] < 0:
+                cost, lost = knock_on(shelf.penalty, t, -left[path])
+                costs[path] += weight * cost
+                asked_again[t + shelf.reordered_after, path] = -left[path] - lost
+    return costs.mean(), ordered
+
+
+@cached_njit(nogil=True)
+def cost_ahead(shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity: float) -> float:
+    return follow(shelf, rule, prices, safety, quantity, np.empty((1, shelf.demand.shape[1])))[0]
+
+
+@cached_njit(nogil=True)
+def best_safety(shelf: Shelf, rule: Rule, prices: Prices) -> float:
+    """That with which the rule costs least."""
+    steps = _search(shelf, rule, prices, (_LEAST_SAFETY, BY_RULE), (_SAFETY_STEP, 0.0), 0, _SAFETY_STEPS)
+    return _LEAST_SAFETY + steps * _SAFETY_STEP
 
 
 @cached_njit(nogil=True)
 def best_order(shelf: Shelf, rule: Rule, prices: Prices, fewest: int, most: int) -> tuple[float, int]:
-    """The safety with which the rule costs least; and given that, the packs to order now, if any are."""
-    steps = _search(shelf, rule, prices, (_LEAST_SAFETY, _BY_RULE), (_SAFETY_STEP, 0.0), 0, _SAFETY_STEPS)
-    safety = _LEAST_SAFETY + steps * _SAFETY_STEP
+    """The best safety; and given that, the packs to order now, if any are."""
+    safety = best_safety(shelf, rule, prices)
     return safety, _search(shelf, rule, prices, (safety, 0.0), (0.0, rule.pack), fewest, most)
 
 
@@ -135,9 +173,12 @@ def _search(shelf: Shelf, rule: Rule, prices: Prices, start: Point, step: Point,
 @njit(error_model="numpy")
 def _reorder(shelf: Shelf, rule: Rule, order: int, safety: float, used: np.ndarray, ordered: np.ndarray) -> None:
     arrival = shelf.arrival + order * shelf.review
-    supplied = shelf.supplied[arrival]
-    in_time, expired = (shelf.supplied[arrival - 1], shelf.expired[arrival - 1]) if arrival else (0.0, 0.0)
-    in_time = np.inf if shelf.backorders else in_time
+    # The rule cannot know when an open order will come, and counts on any that may be in time.
+    some = slice(0, len(used) if len(shelf.delays) else 1)
+    supplied, in_time, expired = shelf.supplied[arrival, some].max(), 0.0, 0.0
+    if arrival:
+        in_time, expired = shelf.supplied[arrival - 1, some].max(), shelf.expired[arrival - 1, some].mean()
+    in_time = np.inf if shelf.backorders or len(shelf.penalty) else in_time
     earlier, aged, paces = ordered[order], ordered[_arrived(shelf, arrival - shelf.life)], rule.pace[order]
     lead, review, buffer = rule.lead_demand[order], rule.review_demand[order], safety * rule.spread[order]
     pack, smallest, after = rule.pack, rule.smallest, ordered[order + 1]
@@ -155,7 +196,8 @@ def _arrived(shelf: Shelf, t: int) -> int:
 
 
 @njit(inline="always")
-def _weight(shelf: Shelf, t: int) -> float:
+def _weight(shelf: Shelf, rule: Rule, t: int) -> float:
     """Later periods fade out evenly. A sudden stop would favour whichever order leaves the shelf empty just then."""
     periods = len(shelf.demand)
-    return 1.0 if shelf.end < periods else min((periods - t) / (periods + 1 - shelf.arrival - shelf.review), 1.0)
+    fading = 1.0 if shelf.end < periods else min((periods - t) / (periods + 1 - shelf.arrival - shelf.review), 1.0)
+    return fading * (rule.charged[0] <= t < rule.charged[1])

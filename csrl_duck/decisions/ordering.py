@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from csrl_duck.cost import Cost
-from csrl_duck.decisions.lookahead import Prices, best_order, cost_ahead, learn_rule
+from csrl_duck.decisions.lookahead import best_order, cost_ahead, learn_rule
 from csrl_duck.decisions.position import Position, positions
-from csrl_duck.decisions.shelf import DUST, play, review_balance
+from csrl_duck.decisions.shelf import DUST, in_sequence, play, review_balance
 from csrl_duck.models.partition import Partition
 
 # Breaking a promise costs this for each unit, so it comes before any cost that is money.
@@ -29,6 +29,8 @@ class Choice(NamedTuple):
     """Of any number of packs."""
     most_packs: float = np.inf
     """Past this, `cost` does not look far enough ahead."""
+    safety: float | None = None
+    """That of the later orders, if they were followed."""
 
 
 def offer_orders(loss: Cost, block: Partition) -> Partition:
@@ -36,20 +38,22 @@ def offer_orders(loss: Cost, block: Partition) -> Partition:
     rows = []
     for position in positions(block):
         terms = position.terms
-        shelf = position.shelf(position.review_end)
-        left, lacking = review_balance(shelf, play(shelf, 0.0))
-        if terms.promise:
-            choice, ideal = _as_promised(position, left, lacking)
-        elif terms.keeps and loss.loss == "llc":
-            choice, ideal = _over_its_life(position, left, lacking)
-        else:
-            choice, ideal = _for_one_review(
-                position, loss.priced(terms.review_over_cost, terms.under_cost), left, lacking
-            )
-        for packs in _worth_offering(position, choice) if terms.shares else [choice.packs]:
+        choice, ideal = choose(loss, position)
+        for packs in worth_offering(position, choice) if terms.shares else [choice.packs]:
             rows.append((*terms.key, packs, choice.cost(packs) if terms.shares else 0, packs == choice.packs, ideal))
     names = ("item", "policy", "packs", "cost", "best", "ideal_quantity")
     return {"offers": dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))}
+
+
+def choose(loss: Cost, position: Position) -> tuple[Choice, float]:
+    """The best order on its own, and the best if there were no packs or minimums."""
+    terms, shelf = position.terms, in_sequence(position.shelf(position.review_end))
+    left, lacking = review_balance(shelf, play(shelf, 0.0))
+    if terms.promise:
+        return _as_promised(position, left, lacking)
+    if position.downstream or (terms.keeps and loss.loss == "llc"):
+        return _over_its_life(position, left, lacking)
+    return _for_one_review(position, loss.priced(terms.review_over_cost, terms.under_cost), left, lacking)
 
 
 def _for_one_review(position: Position, loss: Cost, left: np.ndarray, lacking: np.ndarray) -> tuple[Choice, float]:
@@ -105,21 +109,21 @@ def _over_its_life(position: Position, left: np.ndarray, lacking: np.ndarray) ->
     selling = position.periods_to_sell(left.mean() + most * terms.pack_size)
     ahead = ceil(max(selling, min(_LATER_ORDERS * terms.review, terms.furthest)))
     periods = max(min(position.review_end + ahead, terms.end + 1), position.review_end)
-    shelf = position.shelf(periods, all_paths=False)
+    shelf = position.shelf_ahead(periods)
     learnt = learn_rule(shelf, terms.placed)
 
-    def choose(pack: float, fewest: int, usual: float, fee: float) -> Choice:
+    def best(pack: float, fewest: int, usual: float, fee: float) -> Choice:
         rule = learnt._replace(pack=pack, smallest=max(fewest * pack, usual))
-        prices = Prices(terms.holding_cost, terms.under_cost, terms.waste_cost, fee)
+        prices = position.prices._replace(ordering=fee)
         safety, packs = best_order(shelf, rule, prices, fewest, most_packs(pack, fewest, usual))
         cost = cache(lambda packs: cost_ahead(shelf, rule, prices, safety, packs * pack))
-        return Choice(_cheapest([0, packs], cost), cost, most)
+        return Choice(_cheapest([0, packs], cost), cost, most, safety)
 
-    choice = choose(terms.pack_size, position.fewest_packs, terms.usual_order, terms.order_cost_share)
+    choice = best(terms.pack_size, position.fewest_packs, terms.usual_order, terms.order_cost_share)
     unit = 1.0 if terms.whole else enough / _FRACTIONS
     if terms.pack_size == unit and position.fewest_packs == 1 and not terms.usual_order + terms.order_cost_share:
         return choice, choice.packs * unit
-    return choice, choose(unit, 1, 0.0, 0.0).packs * unit if terms.explains and enough > DUST else 0.0
+    return choice, best(unit, 1, 0.0, 0.0).packs * unit if terms.explains and enough > DUST else 0.0
 
 
 def _cheapest(ascending: list[int], cost: Callable[[int], float]) -> int:
@@ -129,7 +133,7 @@ def _cheapest(ascending: list[int], cost: Callable[[int], float]) -> int:
     return next(packs for packs, each in zip(ascending, costs, strict=True) if each <= enough)
 
 
-def _worth_offering(position: Position, choice: Choice) -> list[int]:
+def worth_offering(position: Position, choice: Choice) -> list[int]:
     """None, then from the fewest packs allowed to as many as could help towards the supplier's minimum."""
     fewest, best = position.fewest_packs, max(choice.packs, position.fewest_packs)
     top = min(ceil(position.terms.top_up / position.terms.pack_size), choice.most_packs)

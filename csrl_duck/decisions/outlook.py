@@ -5,16 +5,15 @@ from math import ceil
 import numpy as np
 
 from csrl_duck.cost import Cost
-from csrl_duck.decisions.position import Position, positions
-from csrl_duck.decisions.shelf import Course, Shelf, play, review_balance
+from csrl_duck.decisions.lookahead import BY_RULE, best_safety, cost_ahead, learn_rule
+from csrl_duck.decisions.position import Position, Rows, positions
+from csrl_duck.decisions.shelf import Course, Shelf, in_sequence, play, review_balance
 from csrl_duck.models.partition import Partition
 
-# An order with no date is tried on at most this many.
-_DELAYS = 8
+# The cost of lateness is a mean over this many review periods.
+_STEADY_REVIEWS = 4
 # Other orders are tried that would be enough with these chances, on every fourth path. Straight lines join them well.
 _OPTION_LEVELS, _OPTION_STRIDE = np.array([0.01, 0.1, 0.25, 0.4, 0.55, 0.7, 0.82, 0.91, 0.97, 0.9999]), 4
-
-Rows = dict[str, np.ndarray]
 
 
 def project_stock(scoring: Cost, block: Partition) -> Partition:
@@ -28,31 +27,35 @@ def project_stock(scoring: Cost, block: Partition) -> Partition:
 
 
 def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], Rows, Rows]:
-    terms, arrival = position.terms, position.terms.arrival
+    terms, arrival = position.terms, position.arrival
     shown = max(position.review_end, terms.shown - terms.start)
-    shelf = position.shelf(shown)
+    shelf = in_sequence(position.shelf(shown))
     course = play(shelf, terms.order_quantity)
-    left, lacking = review_balance(shelf._replace(life=shelf.review), course)
+    left, lacking = review_balance(shelf._replace(life=shown), course)
     priced = scoring.priced(terms.review_over_cost, terms.under_cost)
-    uncertain, arrivals = _with_undated_lots_late(position, shelf, course)
-    ran_out = uncertain.short > position.dust
-    before = course.stock[arrival - 1] - terms.backorders * course.short[arrival - 1] if arrival else None
+    is_unsure = len(shelf.delays) or position.lots["undated"].any()
+    unsure = position.shelf(shown, undated_late=True) if is_unsure else shelf
+    projected = play(unsure, terms.order_quantity) if is_unsure else course
+    ran_out = projected.short > position.dust
+    arrives = arrival + (unsure.delays[0] if len(unsure.delays) else np.zeros(ran_out.shape[1], int))
     outlook = {
         "item": terms.key[0],
-        "stock_on_arrival": shelf.supplied[0] if before is None else before.mean() + _due_with_it(shelf),
+        "stock_on_arrival": _stock_on_arrival(shelf, play(shelf, 0.0) if len(shelf.delays) else course),
         "expected_overstock_cost": priced.value(left, 0).mean(),
-        "expected_shortage_cost": priced.value(0, lacking).mean(),
+        "expected_shortage_cost": _shortage_cost(priced, shelf, lacking).mean(),
         "expected_waste": _waste(position),
         "stockout_chance": (lacking > position.dust).mean(),
-        "early_stockout_chance": ran_out[:arrival].any(axis=0).mean(),
+        "early_stockout_chance": (ran_out & (np.arange(shown)[:, None] < arrives)).any(axis=0).mean(),
+        "lateness_cost": _lateness_cost(position),
     }
-    arrivals[arrival] += terms.order_quantity
+    on_hand = position.lots["units"][position.lots["on_hand"]].sum()
     periods = {
         "item": np.full(shown, terms.key[0]),
         "t": terms.start + 1 + np.arange(shown),
-        "arrivals": arrivals,
-        "expected_stock": (uncertain.stock - terms.backorders * uncertain.short).mean(axis=1),
-        "expected_waste": uncertain.waste.mean(axis=1),
+        "arrivals": np.diff(unsure.supplied.mean(axis=1), prepend=on_hand)
+        + terms.order_quantity * np.bincount(arrives, minlength=shown) / len(arrives),
+        "expected_stock": (projected.stock - shelf.backorders * projected.short).mean(axis=1),
+        "expected_waste": projected.waste.mean(axis=1),
         "stockout_chance": ran_out.mean(axis=1),
     }
     return outlook, periods, _options(position, priced, shelf, outlook)
@@ -60,7 +63,7 @@ def _project(scoring: Cost, position: Position) -> tuple[dict[str, float], Rows,
 
 def _options(position: Position, priced: Cost, shelf: Shelf, outlook: dict[str, float]) -> Rows:
     """The figures of the `outlook` for other quantities, from none to far too many."""
-    terms, review = position.terms, shelf._replace(demand=shelf.demand[: position.review_end], life=shelf.review)
+    terms, review = position.terms, shelf._replace(demand=shelf.demand[: position.review_end], life=position.review_end)
     left, lacking = review_balance(review, play(review, 0.0))
     paths = np.argsort(lacking - left)[_OPTION_STRIDE // 2 :: _OPTION_STRIDE]
     left, lacking, ordered = left[paths], lacking[paths], terms.order_quantity
@@ -71,7 +74,7 @@ def _options(position: Position, priced: Cost, shelf: Shelf, outlook: dict[str, 
     spare = others[:, None] - lacking
     figures = {
         "expected_overstock_cost": priced.value(left + np.maximum(spare, 0), 0),
-        "expected_shortage_cost": priced.value(np.minimum(spare, 0), 0),
+        "expected_shortage_cost": _shortage_cost(priced, shelf, np.maximum(-spare, 0)),
         "stockout_chance": spare < -position.dust,
     }
     return {
@@ -81,34 +84,47 @@ def _options(position: Position, priced: Cost, shelf: Shelf, outlook: dict[str, 
     }
 
 
-def _due_with_it(shelf: Shelf) -> float:
-    return float(shelf.supplied[shelf.arrival] - shelf.supplied[shelf.arrival - 1])
+def _shortage_cost(priced: Cost, shelf: Shelf, lacking: np.ndarray) -> np.ndarray:
+    """A place that supplies others pays what that costs them, as in the period in which they ask for most."""
+    if not len(shelf.penalty):
+        return priced.value(0, lacking)
+    review = shelf.penalty[shelf.arrival : shelf.arrival + shelf.review]
+    shortfalls, costs, _ = review[review[:, 0, 1].argmax()]
+    beyond = np.maximum(lacking - shortfalls[-1], 0) * (costs[-1] - costs[-2]) / shortfalls[1]
+    return np.maximum(np.interp(lacking, shortfalls, costs) + beyond, 0)
 
 
-def _with_undated_lots_late(position: Position, shelf: Shelf, course: Course) -> tuple[Course, np.ndarray]:
-    """The course, and the mean arrivals, if what has no date may come in any period up to the new order's."""
-    periods, supplies = len(shelf.demand), [shelf.supplied]
-    if position.lots["undated"].any():
-        delays = np.unique(np.linspace(0, shelf.arrival, _DELAYS).round().astype(int))
-        totals = [position.totals(periods, delay) for delay in delays]
-        parts = [
-            play(
-                shelf._replace(demand=shelf.demand[:, n :: len(delays)].copy(), supplied=supplied, expired=expired),
-                position.terms.order_quantity,
-            )
-            for n, (supplied, expired) in enumerate(totals)
-        ]
-        course, supplies = Course(*map(np.hstack, zip(*parts, strict=True))), [supplied for supplied, _ in totals]
-    on_hand = position.lots["units"][position.lots["on_hand"]].sum()
-    return course, np.diff(np.mean(supplies, axis=0), prepend=on_hand)
+def _stock_on_arrival(shelf: Shelf, course: Course) -> float:
+    """With any open order that is due then."""
+    if not shelf.arrival:
+        return float(shelf.supplied[0].mean())
+    before = shelf.arrival - 1
+    due = shelf.supplied[shelf.arrival] - shelf.supplied[before]
+    return float((course.stock[before] - shelf.backorders * course.short[before] + due).mean())
+
+
+def _lateness_cost(position: Position) -> float:
+    """For a period, once today's stock no longer matters: the best rule's cost, less that if promises were kept."""
+    terms = position.terms
+    if not position.lateness.any() or terms.promise or not terms.orders:
+        return np.nan
+    start = max(position.review_end, terms.arrival + terms.review)
+    stop = start + _STEADY_REVIEWS * terms.review
+    late = position.shelf_ahead(stop + start)._replace(end=stop + start - 1)
+    costs = []
+    for shelf in (late, late._replace(arrival=terms.arrival, delays=late.delays[:0])):
+        smallest = max(position.fewest_packs * terms.pack_size, terms.usual_order)
+        rule = learn_rule(shelf, terms.placed)._replace(pack=terms.pack_size, smallest=smallest, charged=(start, stop))
+        costs.append(cost_ahead(shelf, rule, position.prices, best_safety(shelf, rule, position.prices), BY_RULE))
+    return max(costs[0] - costs[1], 0) / (stop - start) if terms.end >= stop else 0.0
 
 
 def _waste(position: Position) -> float:
     """Later orders are sold after this one, so they do not change what expires until it does."""
     terms = position.terms
-    last = min(terms.arrival + terms.life, terms.end + 1)
+    last = min(position.arrival + terms.life, terms.end + 1)
     sold_out = position.review_end + ceil(position.periods_to_sell(position.lots["units"].sum() + terms.order_quantity))
     if min(last - 1, position.lots["expires"].min()) >= sold_out:
         return 0.0
-    shelf = position.shelf(max(min(last, sold_out), terms.arrival + 1), all_paths=False)
+    shelf = position.shelf(max(min(last, sold_out), position.arrival + 1), all_paths=False)
     return float(play(shelf, terms.order_quantity).waste.mean(axis=1).sum())

@@ -14,6 +14,8 @@ from csrl_duck.levels import LEVELS
 
 PATHS = 1024
 USUAL_CORRELATION = 0.3
+# The seed of the factor that a group's items share.
+COMMON_FACTOR = 0
 # Part of an error is a wrong level, which lasts; the rest fades by this factor each period.
 _LASTING, _FADING = 0.6, 0.7
 
@@ -30,8 +32,14 @@ def demand_paths(
     scores, ranks = (rows[:periods] for rows in _factor(1 << (periods - 1).bit_length(), correlation, count))
     if shared:
         factors = [*shared.items(), (seed, 1 - sum(shared.values()))]
-        ranks = sum(np.sqrt(share) * scores[:, _order(of, count)] for of, share in factors).argsort().argsort()
-    return _pick(quantiles @ _levels_to_ranks(count), ranks, np.arange(count) if shared else _order(seed, count))
+        mixed = sum(np.sqrt(share) * scores.take(_order(of, count), axis=1) for of, share in factors)
+        return _place(quantiles @ _levels_to_ranks(count), np.argsort(mixed))
+    return _pick(quantiles @ _levels_to_ranks(count), ranks, _order(seed, count))
+
+
+def draws_of(outcomes: np.ndarray, rows: int, count: int, seed: int = 0) -> np.ndarray:
+    """Independent rows of equally likely outcomes, one for each path. Each row has them all in their right shares."""
+    return outcomes[_shuffles(1 << (rows - 1).bit_length(), count, seed)[:rows] * len(outcomes) // count]
 
 
 def variance_ratio_slope(periods: int) -> float:
@@ -55,6 +63,15 @@ def _pick(ascending: np.ndarray, ranks: np.ndarray, order: np.ndarray) -> np.nda
 
 
 @cached_njit(nogil=True)
+def _place(ascending: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    paths = np.empty_like(ascending)
+    for t in range(len(paths)):
+        for rank, path in enumerate(orders[t]):
+            paths[t, path] = ascending[t, rank]
+    return paths
+
+
+@cached_njit(nogil=True)
 def accumulated(paths: np.ndarray) -> np.ndarray:
     """`paths.cumsum(axis=0)`, several times faster."""
     sums = paths.copy()
@@ -66,6 +83,11 @@ def accumulated(paths: np.ndarray) -> np.ndarray:
 @lru_cache(maxsize=64)
 def _order(seed: int, count: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(count)
+
+
+@lru_cache(maxsize=64)
+def _shuffles(rows: int, count: int, seed: int) -> np.ndarray:
+    return np.random.default_rng([seed, count]).random((rows, count)).argsort()
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from numba import njit
 
 from csrl_duck.compiled import cached_njit
 from csrl_duck.decisions.position import Position, positions
-from csrl_duck.decisions.shelf import DUST, Shelf, serve
+from csrl_duck.decisions.shelf import DUST, Shelf, in_sequence, serve
 from csrl_duck.models.partition import Partition
 
 # Goods that last for more periods than this are taken to be sold in time.
@@ -49,10 +49,10 @@ def _plan(position: Position, dates: np.ndarray) -> np.ndarray:
     too_large = given.holding_cost * position.fewest_packs * pack > 2 * given.later_demand * given.under_cost
     if too_large and given.later_demand > 0 and not given.promise:
         return np.zeros(len(dates), np.int64)
+    dates = dates + (position.arrival - given.arrival) * np.array([0, 1, 1])
+    dates[:, 1:] = np.maximum(dates[:, 1:], dates[:, :1] + np.array([0, 1]))
     periods = max(dates[-1, 2], dates[-1, 1] + given.life * (given.life <= _LONGEST_LIFE))
-    supplied, expired = position.totals(periods)
-    demand = position.paths(periods)
-    shelf = Shelf(demand, supplied, expired, given.arrival, given.review, given.life, given.end, given.backorders)
+    shelf = in_sequence(position.shelf_on(position.paths(periods + int(position.delays.max(initial=0)))))
     terms = Terms(
         leftover=given.holding_cost if given.keeps else given.over_cost,
         per_period=given.keeps,
@@ -78,7 +78,8 @@ def _roll(shelf: Shelf, terms: Terms, first_quantity: float, dates: np.ndarray) 
         if arrival > shelf.end:
             break
         for t in range(now, placed):
-            used = serve(used, shelf.demand[t].mean(), shelf.supplied[t], shelf.expired[t], shelf.backorders)[0]
+            supplied, expired = shelf.supplied[t].mean(), shelf.expired[t].mean()
+            used = serve(used, shelf.demand[t].mean(), supplied, expired, shelf.backorders)[0]
         now, review, gone = placed, next_arrival - arrival, min(arrival + shelf.life, shelf.end + 1)
         lacking = _lacking(shelf, used, placed, arrival, min(next_arrival, gone))
         expires = gone <= len(shelf.demand)
@@ -97,15 +98,20 @@ def _deliver(shelf: Shelf, units: float, arrival: int, life: int) -> None:
 
 @njit
 def _lacking(shelf: Shelf, used_so_far: float, placed: int, arrival: int, until: int) -> np.ndarray:
-    """For each path, the demand from `arrival` to before `until` that only a new order can meet."""
+    """For each path, the demand that only a new order can meet, from `arrival` until the next really comes."""
     paths = shelf.demand.shape[1]
     used, lacking = np.full(paths, used_so_far), np.zeros(paths)
-    for t in range(placed, until):
+    stops = np.full(paths, until)
+    if len(shelf.delays):
+        stops = np.minimum(
+            np.maximum(stops + shelf.delays[1], arrival + 1), min(arrival + shelf.life, len(shelf.demand))
+        )
+    for t in range(placed, stops.max()):
         for path in range(paths):
             used[path], short, _ = serve(
-                used[path], shelf.demand[t, path], shelf.supplied[t], shelf.expired[t], shelf.backorders
+                used[path], shelf.demand[t, path], shelf.supplied[t, path], shelf.expired[t, path], shelf.backorders
             )
-            if t >= arrival:
+            if arrival <= t < stops[path]:
                 lacking[path] = max(lacking[path], short) if shelf.backorders else lacking[path] + short
     return lacking
 

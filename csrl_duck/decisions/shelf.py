@@ -1,4 +1,4 @@
-"""What becomes of stock along paths of demand. The oldest units are sold first.
+"""What becomes of stock along paths of demand and deliveries. The oldest units are sold first.
 
 Units leave in the order in which they came, so three running totals describe a shelf: the units supplied, those of
 them whose time is up, and those used, by a sale or as waste. Period 0 is the first that the stock figure is before.
@@ -17,19 +17,25 @@ DUST = 1e-7
 
 class Shelf(NamedTuple):
     demand: np.ndarray
-    """For each period and path."""
+    """For each period and path, as are the next two."""
     supplied: np.ndarray
-    """By each period, from the stock and the open orders. Units owed count against it."""
+    """So far, from the stock and the open orders. Units owed count against it."""
     expired: np.ndarray
-    """The units of `supplied` that cannot be sold after each period."""
+    """The units of `supplied` that cannot be sold after the period."""
     arrival: int
-    """The period in which the new order can first be sold."""
+    """The period in which the new order can usually first be sold."""
     review: int
     life: int
     """The periods for which a delivery can be sold."""
     end: int
     """The last period in which the item is sold at all."""
     backorders: bool
+    delays: np.ndarray
+    """For the new order and each later one, and each path: the periods by which it is late. Empty if none ever is."""
+    penalty: np.ndarray
+    """If it supplies places, three rows for each period: evenly spaced shortfalls, their cost, and the sales lost."""
+    reordered_after: int
+    """The periods after which those places ask again for what they did not get, but for the sales lost."""
 
 
 class Course(NamedTuple):
@@ -50,25 +56,57 @@ def serve(used: float, demand: float, supplied: float, expired: float, backorder
     return used + waste, short, waste
 
 
+@njit(inline="always")
+def knock_on(penalty: np.ndarray, t: int, short: float) -> tuple[float, float]:
+    """What a shortfall costs the places below, and the sales that they lose. Past the last point, the line goes on."""
+    place = short / penalty[t, 0, 1]
+    point = int(min(place, penalty.shape[2] - 2))
+    cost = penalty[t, 1, point] + (place - point) * (penalty[t, 1, point + 1] - penalty[t, 1, point])
+    lost = penalty[t, 2, point] + (place - point) * (penalty[t, 2, point + 1] - penalty[t, 2, point])
+    return cost, min(lost, short)
+
+
 @cached_njit(nogil=True)
 def play(shelf: Shelf, quantity: float) -> Course:
-    """With an order of `quantity`, and no later one."""
-    demand, backorders = shelf.demand, shelf.backorders
+    """With an order of `quantity`, and no later one. What other places lack until it arrives, they ask for again."""
+    periods, paths = shelf.demand.shape
+    demand, backorders = shelf.demand.copy() if len(shelf.penalty) else shelf.demand, shelf.backorders
     stock, short, waste = np.empty_like(demand), np.empty_like(demand), np.empty_like(demand)
-    used = np.zeros(demand.shape[1])
-    for t in range(len(demand)):
-        supplied = shelf.supplied[t] + quantity * (t >= shelf.arrival)
-        expired = supplied if t >= shelf.end else shelf.expired[t] + quantity * (t >= shelf.arrival + shelf.life - 1)
-        for path in range(len(used)):
+    used, arrives = np.zeros(paths), np.full(paths, shelf.arrival)
+    if len(shelf.delays):
+        arrives += shelf.delays[0]
+    for t in range(periods):
+        for path in range(paths):
+            supplied = shelf.supplied[t, path] + quantity * (t >= arrives[path])
+            expired = shelf.expired[t, path] + quantity * (t >= arrives[path] + shelf.life - 1)
             used[path], short[t, path], waste[t, path] = serve(
-                used[path], demand[t, path], supplied, expired, backorders
+                used[path], demand[t, path], supplied, supplied if t >= shelf.end else expired, backorders
             )
             stock[t, path] = max(supplied - used[path], 0.0)
+        if len(shelf.penalty) and t + shelf.reordered_after < periods:
+            for path in range(paths):
+                if t < arrives[path]:
+                    lost = knock_on(shelf.penalty, t, short[t, path])[1]
+                    demand[t + shelf.reordered_after, path] += short[t, path] - lost
     return Course(stock, short, waste)
 
 
+def in_sequence(shelf: Shelf) -> Shelf:
+    """Where orders overtake each other, the first to come counts as the new order, and the second as the next."""
+    if not len(shelf.delays):
+        return shelf
+    first, second = np.sort(shelf.delays + shelf.review * np.arange(len(shelf.delays))[:, None], axis=0)[:2]
+    return shelf._replace(delays=np.stack([first, np.maximum(second, first + 1) - shelf.review]))
+
+
 def review_balance(shelf: Shelf, course: Course) -> tuple[np.ndarray, np.ndarray]:
-    """For each path, the units too many and too few in the part of the review period that the order can serve."""
-    last = shelf.arrival + min(shelf.review, shelf.life) - 1
-    short = course.short[shelf.arrival : last + 1]
-    return course.stock[last] + course.waste[last], short.max(axis=0) if shelf.backorders else short.sum(axis=0)
+    """For each path of a shelf `in_sequence`, the units too many and too few from this order to the next."""
+    if len(shelf.delays):
+        first = shelf.arrival + shelf.delays[0]
+        last = np.minimum(shelf.arrival + shelf.review + shelf.delays[1], first + shelf.life) - 1
+        periods, at_last = np.arange(len(course.short))[:, None], (last, np.arange(len(last)))
+        short, left = course.short * ((first <= periods) & (periods <= last)), (course.stock + course.waste)[at_last]
+    else:
+        stop = shelf.arrival + min(shelf.review, shelf.life)
+        short, left = course.short[shelf.arrival : stop], course.stock[stop - 1] + course.waste[stop - 1]
+    return left, short.max(axis=0) if shelf.backorders else short.sum(axis=0)

@@ -75,7 +75,7 @@ def _contents(work: Workspace, runs: dict[str, Run]) -> dict[str, Any]:
         "details": {name: _columns(work.arrow(f"report/item/{name}")) for name in _DETAILS},
         "anomalies": records("anomalies", most=_MOST_ANOMALIES),
         "options": records("options", most=MOST_PRICED),
-        **{name: records(name, most=MOST_ORDERS) for name in ("spending", "issued")},
+        **{name: records(name, most=MOST_ORDERS) for name in ("spending", "issued", "lead_times")},
         "groups": records("groups", most=_PERIODS_PER_GROUPING // shown.horizon),
         **{name: records(name) for name in _SUMMARIES},
         **{name: records("stored", name=name) for name in _AS_STORED},

@@ -12,7 +12,6 @@ with doubts as (
             )
         ]) as kind
     from orders
-    inner join items using (item)
     inner join (select item, perishes, shelf_life from stock) using (item)
 )
 

@@ -20,13 +20,14 @@ doubts as (
             if(rows > 1, if(twins, 'twins', 'added_up'), null),
             if(partly_counted, 'partly_counted', null),
             if(expired, 'expired', null),
-            if(item in (select item from awaited_orders where fate = 'overdue'), 'overdue', null),
+            if(item in (select item from awaited_orders anti join item_delays using (item) where fate = 'overdue'), 'overdue', null),
             if(counts.first_t <= 0, 'counted_earlier', null)
         ]) as kind
     from items
     left join stock using (item)
     left join shelves using (item)
     left join stock_counts as counts using (item)
+    anti join (from item_links where is_kit) using (item)
     where state <> 'unlisted'
 )
 

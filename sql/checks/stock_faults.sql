@@ -8,7 +8,7 @@ disagreements as (
     select label, term
     from (
         select label, {{ macros.squeezed("supplier") }} as supplier,
-            columns('^(counted_on|lead_time|review|pack_size|minimum|shelf_life|orderable)$')::varchar
+            columns('^(counted_on|lead_time|lead_time_spread|review|pack_size|minimum|shelf_life|orderable)$')::varchar
         from several
     ) unpivot (written for term in (columns(* exclude (label))))
     group by label, term
@@ -33,4 +33,5 @@ select 'life', label, 1 from stock_rows where life_left > shelf_life
 union
 select 'unvalued', label, 1
 from stock
-where ({{ budget is not none }} or minimum_value > 0) and unit_cost is null and on_hand is not null and orderable and has_costs
+where ({{ budget is not none }} or minimum_value > 0) and unit_cost is null and on_hand is not null and orderable and source is null
+    and (has_costs or item in (select source from item_links))

@@ -2,4 +2,4 @@
 select facts.label as example, 1 as count
 from items
 inner join raw_item_facts as facts using (item)
-where not facts.described
+where not facts.described and state <> 'supplying'

@@ -2,5 +2,5 @@
 {% import "macros/staging.sql" as macros %}
 select distinct name as example, 1 as count
 from supplier_closures
-anti join stock on {{ macros.squeezed("name") }} = {{ macros.squeezed("supplier") }}
+anti join stock on {{ macros.name_of("name") }} = shipper
 where name is not null

@@ -1,48 +1,37 @@
 {# Hands the rows of a CTE `chosen`, which has the columns of order_terms, to a UDF in blocks, with their lots and
    forecasts. csrl_duck/decisions/position.py reads them. #}
-{% macro asking(udf, season, with_later_orders=false) -%}
+{% macro asking(udf, season, block="item // 64", with_later_orders=false) -%}
+{% set parts = {
+    "lots": ("lots semi join chosen using (item, policy)", "[item, policy, arrives, expires, undated::integer, units, coalesce(promised, 0)]::double[]", "arrives expires units undated on_hand promised"),
+    "sellers": ("sellers semi join chosen using (item)", "[item, seller]", "correlation seed whole units"),
+    "periods": ("demands semi join chosen using (item)", "[item, seller, t]", "quantiles"),
+    "delays": ("item_delays semi join chosen using (item)", "[item]", "delays"),
+    "downstream": ("downstream semi join chosen using (item, policy)", "[item, policy, t]", "orders penalty review"),
+} %}
+{% if with_later_orders %}
+{% set parts = dict(parts, later=("later_orders semi join chosen using (item)", "[item, placed, arrival, next_arrival]", "")) %}
+{% endif %}
+demands as (
+    select *, item as seller from distributions union all by name from kit_distributions
+),
+
 term_blocks as (
-    select item // 64 as block, list(keyed) as terms
-    from (select [item, policy] as key, * from chosen inner join item_correlations using (item)) as keyed
+    select {{ block | sql }} as block, list(keyed) as terms from (select [item, policy] as key, * from chosen) as keyed group by block
+),
+
+{% for name, (rows, key, fields) in parts.items() %}
+{{ name | sql }}_blocks as (
+    select {{ block | sql }} as block, list({'key': {{ key | sql }}{% for field in fields.split() %}, {{ field | text }}: {{ field | sql }}{% endfor %}}) as {{ name | sql }}
+    from {{ rows | sql }}
     group by block
 ),
 
-lot_blocks as (
-    select item // 64 as block, list({
-        'key': [item, policy, arrives, expires, undated::integer, units]::double[],
-        'arrives': arrives, 'expires': expires, 'units': units, 'undated': undated, 'on_hand': on_hand
-    }) as lots
-    from lots
-    semi join chosen using (item, policy)
-    group by block
-),
-
-period_blocks as (
-    select item // 64 as block, list({'key': [item, t], 'quantiles': quantiles}) as periods
-    from distributions
-    semi join chosen using (item)
-    group by block
-),
-
-{% if with_later_orders %}
-later_blocks as (
-    select item // 64 as block, list({'key': [item, placed, arrival, next_arrival]}) as later
-    from later_orders
-    semi join chosen using (item)
-    group by block
-),
-
-{% endif %}
+{% endfor %}
 asked as materialized (
-    select {{ udf | sql }}({
-        'terms': terms, 'lots': lots, 'periods': periods, 'season': {{ season }}{% if with_later_orders %}, 'later': later{% endif %}
-
-    }) as result
+    select {{ udf | sql }}({'terms': terms, 'season': {{ season }}{% for name in parts %}, {{ name | text }}: {{ name | sql }}{% endfor %}}) as result
     from term_blocks
-    inner join lot_blocks using (block)
-    inner join period_blocks using (block)
-{% if with_later_orders %}
-    inner join later_blocks using (block)
-{% endif %}
+{% for name in parts %}
+    left join {{ name | sql }}_blocks using (block)
+{% endfor %}
 )
 {%- endmacro %}

@@ -1,4 +1,4 @@
--- One row per item with a stock figure and future period: what should come onto its shelf. A later run sets that against the sales.
+-- One row per item with a stock figure that only its own customers take from, and future period: what should come onto its shelf. A later run sets that against the sales.
 -- `supply` is the stock and the open orders, and `planned` is csrl's own order. `carries` says that units outlast a review.
 {% import "macros/sums.sql" as sums %}
 with supplied as (
@@ -13,6 +13,6 @@ with supplied as (
 )
 
 select item, step, coalesce(supply, 0) as supply, order_quantity as planned, life > review and not perishes as carries
-from (select item, life, review, perishes, unnest(range(start + 1, {{ panel.horizon + 1 }})) as step from order_terms)
+from (select item, life, review, perishes, unnest(range(start + 1, {{ panel.horizon + 1 }})) as step from order_terms anti join (from draws where seller <> item) using (item))
 left join supplied using (item, step)
 left join planned_orders using (item, step)

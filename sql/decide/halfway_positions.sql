@@ -5,7 +5,7 @@
 with aged as (
     -- The old open orders as they would be by now. Those that were due are part of the new stock.
     select *, (new.counted - old.counted)::integer as passed, [
-        if(lot.undated, lot, struct_update(lot, arrives := lot.arrives - passed, expires := if(lot.expires = {{ never }}, {{ never }}, lot.expires - passed)))
+        if(lot.undated, struct_update(lot, promised := lot.promised - passed), struct_update(lot, arrives := lot.arrives - passed, expires := if(lot.expires = {{ never }}, {{ never }}, lot.expires - passed), promised := lot.promised - passed))
         for lot in old.coming if lot.undated or lot.arrives >= passed
     ] as still_coming
     from changed_positions

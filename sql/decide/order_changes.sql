@@ -7,6 +7,7 @@ with ideals as (
         coalesce(second, with_open_orders) as with_stock,
         coalesce(first, with_stock) as with_forecast,
         new.own_quantity - new.ideal_quantity - (old.own_quantity - old.ideal_quantity) as rounding,
+        old.withheld - new.withheld as shortage,
         new.order_quantity - coalesce(old.order_quantity, 0) as change
     from changed_positions
     left join (
@@ -31,7 +32,8 @@ parts as (
                 {'cause': 'stock', 'units': with_stock - with_forecast},
                 {'cause': 'open orders', 'units': with_open_orders - with_stock},
                 -- A supplier's minimum and the budget are terms too.
-                {'cause': 'terms', 'units': change - rounding - (with_open_orders - old.ideal_quantity)},
+                {'cause': 'terms', 'units': change - rounding - shortage - (with_open_orders - old.ideal_quantity)},
+                {'cause': 'shortage', 'units': shortage},
                 {'cause': 'rounding', 'units': rounding}
             ]
             when 'no_stock' in (old.status, new.status) then [{'cause': 'stock', 'units': change}]

@@ -13,6 +13,10 @@ with settled as (
     left join budget_orders using (item, policy)
 {% endif %}
     where best
+{% if config.network %}
+    union all
+    select item, policy, ideal_quantity, own_packs, packs, packs from (select unnest(transfers, recursive := true) from network_plans)
+{% endif %}
 )
 
 select
@@ -25,6 +29,7 @@ select
     case
         when final_packs <> agreed_packs then 'budget'
         when final_packs = own_packs then null
+        when source is not null then 'shortage'
         when max(final_packs) over (partition by policy, basket) = 0 then 'supplier_wait'
         else 'supplier_minimum'
     end as changed_by

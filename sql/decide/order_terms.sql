@@ -4,23 +4,17 @@
 {% from "macros/ordering.sql" import never %}
 {% import "macros/units.sql" as units %}
 {% set furthest = years_ahead * frequency.year %}
--- Past an item's horizon, demand goes on as in the last periods of its forecast.
-with paces as (
-    select
-        item,
-        horizon,
-        greatest(sum(if(periods = horizon, expected, -expected)), 0) / least({{ frequency.short }}, horizon) as later_demand,
-        max(expected) / horizon as mean_demand
-    from sums
-    inner join item_horizons using (item)
-    where periods in (horizon, horizon - {{ frequency.short }})
-    group by item, horizon
+with limits as (
+    -- A unit that has left a place can serve no other below it. So a transfer adds at least this share to the cost of holding.
+    select 1 / 3 as commitment
 ),
 
 terms as (
     select
         item,
-        seed,
+        source,
+        depth,
+        family,
         whole,
         start,
         first_share,
@@ -31,7 +25,6 @@ terms as (
         coalesce(last_t - start - 1, {{ never }})::integer as "end",
         {{ units.order_step("mean_demand * (next_arrival - arrival)") }} as pack_size,
         minimum,
-        horizon,
         later_demand,
         over_cost,
         under_cost,
@@ -40,6 +33,7 @@ terms as (
         perishes and shelf_life is null as perishes,
         over_cost * {{ "(next_arrival - arrival)" | sql if panel.carries_over else 1 }} as review_over_cost,
         {{ "over_cost" | sql if panel.carries_over else 0.0 }} as holding_cost,
+        least({{ "coalesce(cost_at_source, 0)" | sql if panel.carries_over else 0.0 }}, (1 - commitment) * over_cost)::double as upstream_holding,
         {{ "unit_cost" | sql if panel.carries_over else "over_cost" | sql }} as waste_cost,
         coalesce(unit_cost, 0) as unit_cost,
         orderable and over_cost is not null and item not in (select item from silent_items) as orders,
@@ -48,8 +42,10 @@ terms as (
         if(minimum_value + order_cost > 0, min(item) over (partition by supplier), item) as basket
     from schedule
     inner join stock using (item)
-    inner join items using (item)
-    inner join paces using (item)
+    inner join supply_lines using (item)
+    inner join shelves using (item)
+    left join (select item as source, over_cost as cost_at_source from shelves) using (source)
+    cross join limits
 ),
 
 -- Later orders to a supplier are as far apart as its minimum needs, or as balances its cost per order with holding.
@@ -76,8 +72,10 @@ select
         all_holding > 0, later_demand * holding_cost / all_holding, later_demand / nullif(all_demand, 0)
     ), 0) as order_cost_share,
     if(unit_cost > 0, minimum_value / unit_cost, 0) as top_up,
-    {{ stock.budget is not none }} or minimum_value + order_cost > 0 as shares,
+    source is null and ({{ stock.budget is not none }} or minimum_value + order_cost > 0) as shares,
+    {{ common_share }}::double as common_share,
     explains,
+    waits,
     {{ stock.backorders }} as backorders,
     {{ furthest }} as furthest,
     {{ panel.horizon }} as shown

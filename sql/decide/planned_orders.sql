@@ -16,7 +16,8 @@ select
     ending.date as lasts_until,
     supplier,
     round(packs * order_terms.pack_size, 9) as order_quantity,
-    round(order_quantity * stock.unit_cost, 9) as value
+    supplied_by,
+    if(supplied_by is null, round(order_quantity * stock.unit_cost, 9), null) as value
 from series_of_orders
 inner join order_terms using (item)
 inner join stock using (item)

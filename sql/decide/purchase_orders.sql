@@ -1,4 +1,4 @@
--- One row per item to order: a line of its supplier's order.
+-- One row per item to buy: a line of its supplier's order.
 select
     item,
     supplier,
@@ -12,4 +12,4 @@ select
     arrival_date
 from orders
 inner join order_choices using (item)
-where order_choices.packs > 0
+where order_choices.packs > 0 and supplied_by is null

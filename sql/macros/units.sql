@@ -3,6 +3,8 @@
 {% macro in_periods(term, value, periods_per_unit) -%}
     {% if term not in periods_per_unit -%}
         {{ value }}
+    {%- elif "spread" in term -%}
+        {{ value }} * {{ periods_per_unit[term] }}
     {%- else -%}
         {% set periods %}{{ value }} * {{ periods_per_unit[term] }}{% endset %}
         case when {{ value }} < 0 then floor({{ periods }}) when {{ value }} = 0 then 0 when {{ value }} > 0 then greatest(

@@ -7,7 +7,7 @@ with sources as (
         state,
         periods,
         case
-            when state = 'unlisted' then null
+            when state in ('unlisted', 'supplying') then null
             when item in (select item from model_distributions) then 'model'
             when untried then 'similar_items'
             when item in (select item from recent_quantiles) then 'recent_quantile'

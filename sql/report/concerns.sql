@@ -15,10 +15,12 @@ reasons as (
             {'reason': 'new', 'stake': if(status = 'new', expected_cost, null)},
             {'reason': 'seen_once', 'stake': if(status = 'seen_once', expected_cost, null)},
             {'reason': 'runs_out', 'stake': if(
-                early_stockout_chance >= 0.5,
+                -- A place that supplies others may run out on purpose. If that hurts them, it shows as their `shortage`.
+                early_stockout_chance >= 0.5 and supplies is distinct from 'places',
                 under_cost * (lead_time_demand - greatest(on_hand, 0) - on_order + greatest(stock_on_arrival, 0)),
                 null
             )},
+            {'reason': 'shortage', 'stake': if(withheld > 0, least(expected_shortage_cost, withheld * under_cost), null)},
             {'reason': 'overstocked', 'stake': if(
                 ideal_quantity = 0 and stock_on_arrival > 2 * review_demand, expected_overstock_cost, null
             )},

@@ -35,7 +35,7 @@ overridden as (
 select
     item,
     label,
-    items.* exclude (run_id, item),
+    items.* exclude (run_id, item, over_cost, under_cost),
     totals.expected,
     totals.quantity,
     totals.expected_cost,
@@ -44,7 +44,9 @@ select
     orders.* exclude (run_id, item, status) replace (
         coalesce(orders.supplier, lines.supplier) as supplier,
         coalesce(orders.item_description, lines.item_description) as item_description,
-        coalesce(orders.unit_cost, lines.unit_cost) as unit_cost
+        coalesce(orders.unit_cost, lines.unit_cost) as unit_cost,
+        coalesce(orders.over_cost, items.over_cost) as over_cost,
+        coalesce(orders.under_cost, items.under_cost) as under_cost
     ),
     lines.value,
     issued.* exclude (item),

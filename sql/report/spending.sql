@@ -1,11 +1,11 @@
--- One row per date and supplier of the planned orders, the earliest first.
+-- One row per date and supplier of the planned purchases, the earliest first.
 {% import "store/views/_rows.sql" as rows with context %}
 with orders as (
     select
         order_date as date, supplier, count(*) as items,
         round(sum(order_quantity order by item), 6) as units, round(sum(value order by item), 2) as value
     from {{ rows.stored("planned_orders") }}
-    where order_quantity > 0
+    where order_quantity > 0 and supplied_by is null
     group by all
 )
 

@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 
 from csrl_duck.decisions.ordering import _over_its_life
-from csrl_duck.decisions.position import Position
+from csrl_duck.decisions.position import Position, Seller
 from csrl_duck.decisions.shelf import play, review_balance
 from csrl_duck.levels import LEVELS
 from tests.orders.known_demand import certain, orders_for, uniform, warnings_about
@@ -26,9 +26,10 @@ def order(demand, on_hand, correlation=0.0, **terms):
     usual |= dict.fromkeys(("start", "placed", "arrival", "minimum"), 0) | {"review": 1, "life": NEVER, "end": NEVER}
     usual |= {"pack_size": 1.0, "holding_cost": 0.2, "under_cost": 1.0, "waste_cost": 5.0, "usual_order": 0.0}
     usual |= {"order_cost_share": 0.0, "later_demand": np.mean(demand), "furthest": 104}
+    usual |= {"keeps": True, "perishes": False, "upstream_holding": 0.0, "common_share": 0.0}
     lots = {"arrives": [0], "expires": [NEVER], "units": [float(on_hand)], "undated": [False]}
     lots = {name: np.array(values) for name, values in lots.items()}
-    position = Position(SimpleNamespace(**usual | terms), np.array([demand]), lots, correlation, 1)
+    position = Position(SimpleNamespace(**usual | terms), [Seller(np.array([demand]), correlation, 1, True)], lots, 1)
     shelf = position.shelf(position.review_end)
     return _over_its_life(position, *review_balance(shelf, play(shelf, 0.0)))[0].packs * position.terms.pack_size
 

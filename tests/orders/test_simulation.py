@@ -35,7 +35,7 @@ def config_for(demand, backorders=False):
     }
 
 
-def shelf_by_hand(sku, policy, placed, backorders):
+def shelf_by_hand(sku, policy, placed, backorders, cover=None):
     """Follows every unit. A rule's orders are worked out here, and csrl's are taken as `placed`."""
     terms, demand, first = TERMS[sku], DEMAND[sku], DAYS - REPLAYED
     lead, review, pack, life = terms["lead"], terms["review"], terms["pack"], terms["life"] or 999
@@ -46,7 +46,7 @@ def shelf_by_hand(sku, policy, placed, backorders):
         doomed = max(sum(last < now + lead for _, last in units) - recent * lead, 0)
         wanted = {
             "csrl": placed[now - first],
-            "cover": 1.5 * (lead + review) * recent - position + doomed,
+            "cover": (cover or 0) * (lead + review) * recent - position + doomed,
             "own": terms["high"] - position if position <= terms["low"] else 0,
         }[policy]
         order = max(int(np.ceil(wanted / pack - 1e-9)), 0) * pack if (now - first) % review == 0 else 0
@@ -80,7 +80,9 @@ def test_every_period_agrees_with_an_independent_simulator(lost_sales, backorder
         periods = []
         for sku in TERMS:
             rows = results.simulation.filter(policy=summary["policy"], sku=sku).sort("date")
-            periods += shelf_by_hand(sku, summary["policy"], rows["order_quantity"].to_list(), backorders)
+            periods += shelf_by_hand(
+                sku, summary["policy"], rows["order_quantity"].to_list(), backorders, summary["setting"]
+            )
             found = rows.select("order_quantity", "sales", "short", "waste", "stock", "cost").to_numpy()
             assert found == approx(np.array(periods[-REPLAYED:])), (summary["policy"], sku)
         _, _, short, waste, stock, cost = np.sum(periods, axis=0)
@@ -94,10 +96,21 @@ def test_the_summary_has_the_saving_and_the_curves_rise(lost_sales):
     cover, ours, own = lost_sales.simulation_summary.sort("policy").iter_rows(named=True)
     for rule in (cover, own):
         assert rule["saving_low"] < rule["saving"] == approx(rule["cost"] - ours["cost"])
-        assert 0 < rule["saving"] < rule["saving_high"]
+        assert rule["saving"] < rule["saving_high"]
+    # Over eight days, hindsight can pick a cover that beats any forecast.
+    assert own["saving"] > 0
     for policy in ("cover", "service_level"):
         curve = lost_sales.simulation_curve.filter(policy=policy).sort("setting")
         assert curve["mean_stock"].is_sorted() and curve["fill_rate"][0] < curve["fill_rate"][-1]
+
+
+def test_the_rival_is_the_cover_that_was_best_in_hindsight(lost_sales):
+    def cost(cover):
+        return sum(period[-1] for sku in TERMS for period in shelf_by_hand(sku, "cover", [0] * REPLAYED, False, cover))
+
+    [rival] = lost_sales.simulation_summary.filter(policy="cover").iter_rows(named=True)
+    assert rival["cost"] == approx(cost(rival["setting"]))
+    assert rival["cost"] <= 1.02 * min(map(cost, np.arange(0.1, 4, 0.01)))
 
 
 def test_no_order_sees_later_sales(lost_sales):
@@ -105,7 +118,8 @@ def test_no_order_sees_later_sales(lost_sales):
 
     def orders(results, last):
         rows = results.simulation.select("policy", "sku", "date", "order_quantity").rows()
-        return sorted(row for row in rows if row[2] <= day(last))
+        # The cover is chosen in hindsight.
+        return sorted(row for row in rows if row[2] <= day(last) and row[0] != "cover")
 
     assert orders(changed, DAYS - 3) == orders(lost_sales, DAYS - 3)
     assert orders(changed, DAYS) != orders(lost_sales, DAYS)

@@ -54,7 +54,7 @@ def test_a_simulation_alone_makes_a_report(tmp_path, visit):
     page = visit(write_report(config))
     assert sound_tabs(page) == ["Overview", "Items", "Simulation", "Method"]
     go(page, item("a"))
-    assert [row["Policy"] for row in rows(card(page, "In the simulation"))] == ["These orders", "The cover rule"]
+    assert [row["Policy"] for row in rows(card(page, "In the simulation"))] == ["These orders", "The best cover rule"]
 
 
 def test_a_report_needs_results_and_a_real_currency_and_replaces_only_a_web_page(tmp_path):

@@ -184,7 +184,9 @@ def test_groups_accuracy_and_the_simulation_agree_with_the_database(shop, visit)
     go(page, "simulation")
     costs = query(config, "select cost from csrl.simulation_summary order by policy desc")
     assert [row["Cost"] for row in rows(card(page, "Each way of ordering"))] == [f"${cost:,.2f}" for (cost,) in costs]
-    expect(card(page, "Following these orders")).to_contain_text("against the cover rule from 7 Mar to 12 Mar 2023")
+    expect(card(page, "Following these orders")).to_contain_text(
+        "against the best cover rule from 7 Mar to 12 Mar 2023"
+    )
 
 
 def test_a_backtest_alone_makes_a_report(shop, visit):

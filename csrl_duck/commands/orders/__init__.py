@@ -104,6 +104,8 @@ def _choose_lines(work: Workspace, job: Job, run: Run, request: Request) -> None
             _refuse_after_change(work, run)
     work.create("store/orders/wanted_lines", edited=bool(request.edits), names_orders=names_orders)
     work.create("store/orders/new_lines")
+    if not (request.force or request.copy or work.is_empty("new_lines")):
+        _refuse_overdrawn(work)
 
 
 def _refuse_after_failure(run: Run, earlier: Sequence[Run]) -> None:
@@ -121,6 +123,14 @@ def _refuse_after_change(work: Workspace, run: Run) -> None:
         raise InputError(
             f"Nothing was issued, since run {run.run_id} counted on order {changed[0][0]} as it was before you changed "
             "it. Run `csrl run` again, or pass --force."
+        )
+
+
+def _refuse_overdrawn(work: Workspace) -> None:
+    if overdrawn := [example for (example,) in work.rows("store/orders/overdrawn")]:
+        raise InputError(
+            f"Nothing was issued, since the transfers would take more than there is of {', '.join(overdrawn[:5])}. "
+            "Lower another place's quantity with --from, or pass --force."
         )
 
 

@@ -23,6 +23,7 @@ from csrl_duck.pipeline.stage.columns import (
     telling_of_taken,
     with_columns,
 )
+from csrl_duck.pipeline.stage.network import Links, add_supplying_items, read_links
 from csrl_duck.pipeline.stage.overrides import read_overrides
 from csrl_duck.pipeline.stage.side_tables import SideTable, read_side_table
 from csrl_duck.sources import Column, Reader
@@ -57,6 +58,7 @@ class Inputs:
     """The keys and attributes by which the overrides choose items."""
     stocked_launches: bool = False
     """The table of that name lists the stores in which the stock puts each new product."""
+    links: Links = field(default_factory=Links)
     calendar: Grid | None = None
     plans: list[tuple[Plan, SideTable]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -88,6 +90,8 @@ def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table
             inputs = _read_sales(work, reader, config)
         except InputError as error:
             raise InputError(*error.problems, *_problems_beside(work, reader, config)) from None
+        if config.network or config.kits:
+            inputs.links, inputs.keys = read_links(reader, inputs.keys)
         _read_side_tables(work, reader, config, inputs)
     work.create("stage/inputs/raw_sales", keys=inputs.keys)
     work.create("stage/inputs/raw_item_facts", inputs=inputs)
@@ -144,6 +148,8 @@ def _read_side_tables(work: Workspace, reader: Reader, config: Config, inputs: I
             )
             inputs.plans.append((plan, side))
             _add_items(work, keys, side)
+    if inputs.links.place or inputs.links.kit:
+        add_supplying_items(reader, inputs.links, keys)
     if flags := config.availability:
         columns = [
             Column(flags.date or config.sales.date, "date", "date"),

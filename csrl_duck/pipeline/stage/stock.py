@@ -15,6 +15,7 @@ from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import Kinds, errors, note, note_kinds, record
 from csrl_duck.pipeline.stage import origin
 from csrl_duck.pipeline.stage.inputs import Inputs
+from csrl_duck.pipeline.stage.lead_times import learn_lead_times, may_be_late, note_receipts
 from csrl_duck.pipeline.stage.side_tables import SideTable, digest, note_unmatched
 from csrl_duck.pipeline.stage.stock_tables import gives_open_orders, read_stock
 from csrl_duck.timeline import Timeline
@@ -130,12 +131,18 @@ def stage_stock(work: Workspace, inputs: Inputs, panel: Panel, reach: Reach) -> 
     work = work.about(reach.stock)
     work.create("stage/stock/order_periods")
     schedule(work)
+    is_counted = isinstance(reach.stock.on_hand, str)
     if not gives_open_orders(panel.config, reach.stock):
-        work.create("stage/stock/logged_orders")
+        work.create("stage/stock/logged_orders", counted=is_counted)
         work.append("stage/stock/issued_orders", "open_orders", into=inputs.tables)
-    work.create("stage/stock/counted_stock", counted=isinstance(reach.stock.on_hand, str))
-    run(work, *(f"stage/stock/{name}" for name in ("sold_since", "awaited_orders", "batches", "lots")))
-    for table in ("stock", "batches", "open_orders", "item_timings"):
+    work.create("stage/stock/counted_stock", counted=is_counted)
+    [(counted,)] = work.db.execute("select max(counted_on) from stock_counts").fetchall()
+    learn_lead_times(work, max(counted or date.min, panel.timeline.last_day))
+    steps = (f"stage/stock/{name}" for name in ("sold_since", "awaited_orders", "batches", "lots"))
+    run(work, *steps, may_be_late=may_be_late(work), from_log=work.has("logged_orders"))
+    if may_be_late(work):
+        note_receipts(work)
+    for table in ("stock", "batches", "open_orders", "item_timings", "item_delays", "draws"):
         digest(work, table)
     note_kinds(work, "term_doubts", TERM_FINDINGS)
     note_kinds(work, "stock_doubts", _STOCK_FINDINGS)

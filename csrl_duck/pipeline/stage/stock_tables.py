@@ -7,10 +7,11 @@ from difflib import get_close_matches
 from csrl_duck.config import Config
 from csrl_duck.config.section import bare, words
 from csrl_duck.config.stock import AMOUNT, OF_THE_SHELF, Stock, Suppliers
+from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.frequency import Frequency
-from csrl_duck.pipeline.findings import errors, note_sources
+from csrl_duck.pipeline.findings import Kinds, errors, note_kinds, note_sources
 from csrl_duck.pipeline.stage.columns import (
     headers_of,
     named_for,
@@ -21,8 +22,9 @@ from csrl_duck.pipeline.stage.columns import (
     with_columns,
 )
 from csrl_duck.pipeline.stage.inputs import Inputs
+from csrl_duck.pipeline.stage.lead_times import read_receipts
 from csrl_duck.pipeline.stage.side_tables import SideTable, read_side_table
-from csrl_duck.pipeline.stage.suppliers import read_closures, read_suppliers
+from csrl_duck.pipeline.stage.suppliers import read_closures, read_routes, read_suppliers
 from csrl_duck.pipeline.stage.terms import faults, periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
@@ -31,6 +33,27 @@ _DATED = re.compile(
     r"^(?!.*(receiv|receipt|deliver|arriv|manufact|produc|batch|lot))"
     r".*\b(date|day|as of|week|month|period|timestamp|snapshot)\b"
 )
+_LINK_FINDINGS: Kinds = {
+    "unknown_place": ("warning", "Places in the network with no sales or stock", "Not used. Check their names."),
+    "outside": ("warning", "Places that are not in the network", "They buy from suppliers. Give each a row."),
+    "unsupplied": (
+        "warning",
+        "Items that no place further up has in stock",
+        "They are bought, from no named supplier. Give the warehouse a row of stock for each, even if it has 0.",
+    ),
+    "direct": (
+        "info",
+        "Items that come straight from their supplier",
+        "No place further up has a row of stock for them.",
+    ),
+    "unknown_kit": ("info", "Kits that have never been sold", "Not used."),
+    "incomplete": (
+        "warning",
+        "Kits with a component that has no row of stock",
+        "That is not ordered. A kit with none is ordered whole.",
+    ),
+    "counted_kit": ("info", "Kits with stock of their own", "Only their components' stock counts."),
+}
 _FAULTS = {
     "rows": "the rows of one item disagree about {}. Its rows are shelves or batches, which share their terms and "
     "the day of their count. Correct them, or keep the right ones with a `query`.",
@@ -57,20 +80,32 @@ def read_stock(inputs: Inputs, config: Config, stock: Stock, frequency: Frequenc
         coming = _read_open_orders(reader, inputs)
         suppliers, problems = read_suppliers(reader, config.suppliers or Suppliers(), stock.supplier, frequency)
         problems += read_closures(reader, config.supplier_closures)
+        if config.network and inputs.links.place:
+            problems += read_routes(reader, config.network, inputs.links.place.name, frequency)
         # With no lead time anywhere, a column that was not understood is likely to hold it.
-        timed = stock.lead_time is not None or suppliers.lead_time is not None
+        timed = stock.lead_time is not None or suppliers.lead_time is not None or bool(config.receipts)
         for section, table in (("stock", stock), ("suppliers", suppliers)):
             note_unused(reader, table, section, headers_of(reader, table, section), "info" if timed else "warning")
-    tables = {"given": own, "products": products}
-    cells = {field.column: (name, field) for name, side in tables.items() if side for field in side.fields}
-    converted = periods_per_unit(stock, frequency)
-    work.create("stage/stock/stock_rows", settings=stock, tables=tables, cells=cells, periods_per_unit=converted)
-    work.create("stage/stock/stock", cells=cells, costs=config.costs, named=suppliers.given)
-    work.create("stage/stock/open_orders", coming=coming, open_orders=config.open_orders)
+        tables = {"given": own, "products": products}
+        cells = {field.column: (name, field) for name, side in tables.items() if side for field in side.fields}
+        converted = periods_per_unit(stock, frequency)
+        work.create("stage/stock/stock_rows", settings=stock, tables=tables, cells=cells, periods_per_unit=converted)
+        work.create("stage/network/item_links")
+        read_receipts(reader, inputs, config.receipts)
+    work.create("stage/stock/stock", cells=cells, costs=config.costs, named=suppliers.given, frequency=frequency)
+    if config.network:
+        work.create("stage/network/aged_stock", "stock", frequency=frequency)
+    run(work, "stage/network/draws", "stage/network/supply_lines")
+    work.create("stage/stock/open_orders", coming=coming, open_orders=config.open_orders, frequency=frequency)
     note_sources(work)
     with telling_of_taken(stated, stock, "stock"):
         if problems := problems + _problems(work, config, stock, headers):
             raise InputError(*problems)
+    if inputs.links.place or inputs.links.kit:
+        unknown = {"unknown_source": "{} supplies others, but has no row here or in the stock. Check the name."}
+        if problems := faults(work, "link_doubts", "network", unknown):
+            raise InputError(*problems)
+        note_kinds(work, "link_doubts", _LINK_FINDINGS)
     return stock, [table for table in (own, coming) if table]
 
 
@@ -128,7 +163,10 @@ def _read_open_orders(reader: Reader, inputs: Inputs) -> SideTable | None:
     if not reader.config.open_orders:
         return None
     given = take_columns(reader, reader.config.open_orders, "open_orders")
-    columns = [Column(given.quantity, "quantity", "number"), Column(given.due, "due", "date")]
+    columns = [Column(given.quantity, "quantity", "number")]
+    columns += [Column(given.ordered, "ordered", "date", optional=True)] if given.ordered else []
+    is_dated = "due" in given.model_fields_set or "due" in map(bare, headers_of(reader, given, "open_orders"))
+    columns += [Column(given.due, "due", "date", optional=bool(given.ordered))] if is_dated or not given.ordered else []
     side = read_side_table(reader.work, reader, given, inputs.keys, columns, "raw_open_orders", "open_orders")
     _require_every_key(reader.config, side)
     return side

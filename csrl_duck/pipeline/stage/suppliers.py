@@ -1,14 +1,19 @@
-"""Reads and checks the suppliers' terms, and the days on which they are shut."""
+"""Reads and checks the terms of suppliers and of routes, and the days on which suppliers are shut."""
+
+from typing import TypeVar
 
 import pyarrow as pa
 
+from csrl_duck.config.network import Network
 from csrl_duck.config.section import bare
-from csrl_duck.config.stock import SupplierClosures, Suppliers, weekday_bits
+from csrl_duck.config.stock import Deliveries, SupplierClosures, Suppliers, weekday_bits
 from csrl_duck.frequency import Frequency
 from csrl_duck.pipeline.findings import errors
-from csrl_duck.pipeline.stage.columns import headers_of, spare, take_columns, with_columns
+from csrl_duck.pipeline.stage.columns import headers_of, note_unused, spare, take_columns, with_columns
 from csrl_duck.pipeline.stage.terms import periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
+
+D = TypeVar("D", bound=Deliveries)
 
 _DAYS = ("order_days", "delivery_days")
 MAX_CLOSURE_DAYS = 366
@@ -18,13 +23,27 @@ def read_suppliers(
     reader: Reader, settings: Suppliers, in_stock: str | None, frequency: Frequency
 ) -> tuple[Suppliers, list[str]]:
     """Leaves `suppliers`. Returns the section with its columns, and what is wrong. `in_stock` is the stock's column."""
+    is_shared = in_stock and bare(in_stock) in map(bare, headers_of(reader, settings, "suppliers"))
+    key = settings.supplier or (in_stock if in_stock and is_shared else "supplier")
+    named = settings.model_copy(update={"supplier": key}) if settings.given else settings
+    return _read_deliveries(reader, named, key, "suppliers", "suppliers", frequency)
+
+
+def read_routes(reader: Reader, network: Network, place: str, frequency: Frequency) -> list[str]:
+    """Leaves `routes`: the terms on which each place gets its transfers. Returns what is wrong."""
+    network = network.model_copy(update={"place": place})
+    network, problems = _read_deliveries(reader, network, place, "network", "routes", frequency)
+    note_unused(reader, network, "network", headers_of(reader, network, "network"))
+    return problems
+
+
+def _read_deliveries(
+    reader: Reader, settings: D, key: str, section: str, table: str, frequency: Frequency
+) -> tuple[D, list[str]]:
     work, stated, fields, texts, problems = reader.work, settings, {}, set(), []
     if settings.given:
-        headers = headers_of(reader, settings, "suppliers")
-        key = settings.supplier or (in_stock if in_stock and bare(in_stock) in map(bare, headers) else "supplier")
-        settings = settings.model_copy(update={"supplier": key})
-        settings = with_columns(reader, settings, "suppliers", spare(headers, settings))
-        read = reader.read(settings, [Column(key, "supplier", "key"), *_terms(settings)], "raw_suppliers", "suppliers")
+        settings = with_columns(reader, settings, section, spare(headers_of(reader, settings, section), settings))
+        read = reader.read(settings, [Column(key, "supplier", "key"), *_terms(settings)], "raw_suppliers", section)
         fields = {field.column: field for field in read}
     for term in _DAYS:
         found = work.table("raw_suppliers").select(f"{term}::varchar").fetchall() if term in fields else []
@@ -32,20 +51,23 @@ def read_suppliers(
         if cells and not getattr(stated, term) and all(text.strip().removesuffix(".0").isdigit() for text in cells):
             name = getattr(settings, term)
             problems.append(
-                f"suppliers: {name!r} holds plain numbers. If they are weekdays, with Monday as 1, write "
+                f"{section}: {name!r} holds plain numbers. If they are weekdays, with Monday as 1, write "
                 f'{term} = "{name}"; if they are the days until delivery, write lead_time = "{name}".'
             )
         texts |= cells | {getattr(settings, term) or ""}
     bits = {"written": pa.array(list(texts), pa.string()), "bits": pa.array(map(weekday_bits, texts), pa.int32())}
     work.load("weekday_lists", pa.table(bits))
     converted = periods_per_unit(settings, frequency)
-    work.create("stage/stock/suppliers", settings=settings, fields=fields, periods_per_unit=converted)
+    work.create("stage/stock/suppliers", table, settings=settings, fields=fields, periods_per_unit=converted)
 
-    days = "suppliers: these are not weekdays: {}. Write days such as 'Mon, Thu' or 'Mon-Fri', or leave the cell empty."
+    days = (
+        f"{section}: these are not weekdays: {{}}. Write days such as 'Mon, Thu' or 'Mon-Fri', or leave the cell empty."
+    )
+    twice = f"{section}: there are several rows for {{}}. Keep one for each."
     return settings, problems or [
-        *term_faults(work, "suppliers", "suppliers", settings.columns, settings.allowed),
-        *errors(work, "repeated_suppliers", "suppliers: there are several rows for {}. Keep one for each."),
-        *errors(work, "unreadable_weekdays", days),
+        *term_faults(work, table, section, settings.columns, settings.allowed),
+        *errors(work, "repeated_suppliers", twice, table=table),
+        *errors(work, "unreadable_weekdays", days, table=table),
     ]
 
 
@@ -63,7 +85,7 @@ def read_closures(reader: Reader, given: SupplierClosures | None) -> list[str]:
     return errors(reader.work, "odd_closures", odd, most=MAX_CLOSURE_DAYS) if given else []
 
 
-def _terms(settings: Suppliers) -> list[Column]:
+def _terms(settings: Deliveries) -> list[Column]:
     days = {term: name for term in _DAYS if (name := getattr(settings, term)) and not weekday_bits(name)}
     return [
         Column(name, term, "text" if term in days else "number") for term, name in (settings.columns | days).items()

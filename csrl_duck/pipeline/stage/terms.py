@@ -18,7 +18,11 @@ def periods_per_unit(settings: Measured, frequency: Frequency) -> dict[str, floa
 def faults(work: Workspace, check: str, section: str, messages: Mapping[str, str], /, **context: Any) -> list[str]:
     """The message for each kind of thing that a check finds, with the examples in place of its last `{}`."""
     found = look(work, check, messages, **context) if messages else {}
-    return [f"{section}: {found[kind][1].join(messages[kind].rsplit('{}', 1))}" for kind in sorted(found)]
+    return [
+        f"{section}: {found[kind][1].join(messages[kind].rsplit('{}', 1))}"
+        for kind in sorted(found)
+        if kind in messages
+    ]
 
 
 def term_faults(

@@ -48,9 +48,20 @@ function costText(item) {
   return [cents(cost), isEdited(item) && cost !== null && note(`${cost < proposed.cost ? "" : "+"}${cents(cost - proposed.cost)}`)];
 }
 
+const itemsByLabel = once(() => new Map(items.map((item) => [item.label, item])));
+const itemsBySource = once(() => grouped(items, (item) => item.supplied_by_item));
+const sourceOf = (item) => itemsByLabel().get(item.supplied_by_item);
+
+function isOverdrawn(item) {
+  if (!sourceOf(item)) return false;
+  const [sent, proposed] = [orderOf, (each) => each.order_quantity].map((units) => sum(itemsBySource().get(item.supplied_by_item), (each) => units(each) ?? 0));
+  return sixDigits(sent) > Math.max(sourceOf(item).on_hand, sixDigits(proposed));
+}
+
 function termsBroken(item) {
   if (!isEdited(item) || orderOf(item) === 0) return null;
   if (orderOf(item) < item.minimum) return `Under the minimum of ${exact(item.minimum)}`;
+  if (isOverdrawn(item)) return `With the other transfers, more than there is at ${item.supplied_by}`;
   return packsOf(item) % 1 ? `Not whole packs of ${exact(item.pack_size)}` : null;
 }
 

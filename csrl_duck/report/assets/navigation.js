@@ -4,7 +4,7 @@
 const TABS = new Map([
   ["overview", ["Overview", overviewView, true]],
   ["items", ["Items", itemsView, true]],
-  ["plan", ["Plan", planView, data.spending.length + data.issued.length]],
+  ["plan", ["Plan", planView, data.spending.length + data.issued.length + data.lead_times.length]],
   ["groups", ["Groups", groupsView, data.groups.length]],
   ["adjustments", ["Adjustments", adjustmentsView, data.overrides.length + data.scenarios.length + data.anomalies.length]],
   ["accuracy", ["Accuracy", accuracyView, data.accuracy.length + data.savings.length]],

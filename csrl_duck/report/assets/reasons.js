@@ -1,6 +1,7 @@
 // Why an item has the order that it has, and why it needs attention, in sentences.
 
 const NO_ORDER = {
+  kit: "It is a kit, so its components are ordered.",
   not_orderable: "It is marked as not to be ordered.",
   held: "Its sales have been unknown for two weeks, so its orders are held until they return.",
   no_stock: "The stock table has no figure for it, so it has no order.",
@@ -16,6 +17,7 @@ function adjustment(item) {
   const { order_quantity: order, ideal_quantity: ideal, minimum, pack_size } = item;
   const result = order > 0 ? `the order is ${exact(order)}` : "nothing is ordered";
   if (item.changed_by === "budget") return `The budget goes where it saves most, so ${result}.`;
+  if (item.changed_by === "shortage") return `There is not enough at ${item.supplied_by}. Each pack goes where it saves most, so ${result}.`;
   if (item.changed_by === "supplier_wait") return "The supplier's order is not yet worth its minimum or its order cost, so it waits.";
   if (item.changed_by === "supplier_minimum") return `The supplier's minimum value must be met, so ${result}.`;
   if (Math.abs(order - ideal) < 0.005 || (pack_size === null && ideal >= minimum)) return null;
@@ -37,12 +39,14 @@ const costsText = (item) => (shown.in_money
 
 function orderStory(item) {
   const left = item.stock_on_arrival;
+  const weighed = item.supplies === "places" ? "Holding more here is weighed against what a shortage would cost those places" : costsText(item);
   return present([
     `${stockText(item)}.`,
+    item.supplies && `Its demand includes ${item.supplies === "kits" ? "what goes into kits" : "what the places that it supplies will order"}.`,
     item.lead_time > 0 && `Delivery takes ${periods(item.lead_time)}, in which demand should be about ${exact(item.lead_time_demand)}. ` +
       (left > 0 ? `About ${units(left)} should be left.` : left < 0 ? `About ${units(-left)} should then be owed.` : "Nothing should be left."),
     `An order must last ${periods(item.review)}, in which demand should be about ${exact(item.review_demand)}.`,
-    item.ideal_quantity > 0 ? `${costsText(item)}, so ${units(item.ideal_quantity)} would be best.` : `${costsText(item)}.`,
+    item.ideal_quantity > 0 ? `${weighed}, so ${units(item.ideal_quantity)} would be best.` : `${weighed}.`,
     item.order_quantity > 0 ? adjustment(item) : whyNothing(item),
   ]).join(" ");
 }
@@ -53,6 +57,7 @@ const REASONS = {
     `${stockText(item)}. Demand before a new order can arrive is about ${exact(item.lead_time_demand)}.`,
     !(item.order_quantity > 0) && [" ", whyNothing(item)],
   ]],
+  shortage: ["Cut short", "bad", (item) => `It gets ${units(item.withheld)} fewer than it wants, since there is not enough at ${item.supplied_by}.`],
   overstocked: ["Overstocked", "warn", (item) =>
     `${stockText(item)}. Demand is only about ${exact(item.review_demand)} in ${periods(item.review)}.`],
   no_stock: ["No stock figure", "bad", () => NO_ORDER.no_stock],

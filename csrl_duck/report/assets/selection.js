@@ -2,6 +2,8 @@
 
 const SUBSETS = new Map([
   ["order", ["To order", isToOrder]],
+  ["bought", ["To buy", (item) => isToOrder(item) && item.supplied_by === null && totals.units_to_transfer !== null]],
+  ["transfers", ["To transfer", (item) => item.supplied_by !== null && (isToOrder(item) || item.withheld > 0)]],
   ["edited", ["Changed by you", isEdited]],
   ["attention", ["Needs attention", (item) => item.reason !== null]],
   ...Object.entries(REASONS).map(([reason, [name]]) => [reason, [name, (item) => item.reason === reason]]),
@@ -9,6 +11,8 @@ const SUBSETS = new Map([
   ["anomalies", ["With an anomaly", (item) => item.anomalies > 0]],
   ["stockouts", ["With an inferred stock-out", (item) => item.stockouts > 0]],
 ]);
+
+const ORDER_LISTS = ["order", "bought", "transfers"];
 
 // The dot keeps the user's names apart from the report's own settings.
 const traitSetting = (trait) => `by.${trait.name}`;
@@ -24,6 +28,7 @@ const field = (name, title, format, more) => [name, { title, format, of: (item) 
 const FIELDS = new Map([
   field("label", "Item", null, { style: "name" }),
   field("order_quantity", "Order", exact, { of: orderOf }),
+  field("withheld", "Withheld", exact),
   field("packs", "Packs", hundredths, { of: packsOf }),
   field("pack_size", "Pack size", exact),
   field("unit_cost", "Unit cost", exact),
@@ -50,7 +55,7 @@ const searchTexts = once(() => items.map((item) => searchable([
 // A field's name, with "-" before it for the largest first.
 function sortOf({ sort, show }) {
   if (FIELDS.has(sort?.replace(/^-/, ""))) return sort;
-  if (show === "order") return FIELDS.has("supplier") ? "supplier" : "label";
+  if (ORDER_LISTS.includes(show)) return FIELDS.has("supplier") ? "supplier" : "label";
   return FIELDS.has("stake") ? "-stake" : "label";
 }
 

@@ -4,11 +4,13 @@ select
     policy,
     item,
     placed,
-    arrival as arrives,
-    coalesce(arrival + shelf_life - 1, if(perishes, next_arrival - 1, {{ never }})) as expires,
+    arrival as promised,
+    greatest(arrival + coalesce(delay, 0), placed) as arrives,
+    arrives + coalesce(shelf_life - 1, if(perishes, next_arrival - arrival - 1, {{ never }})) as expires,
     order_quantity as units,
     order_cost / count(*) over (partition by policy, supplier) as fee
-from (select policy, item, order_quantity from order_choices union all from rule_orders)
+from {{ orders | identifier }}
 inner join reviews using (item)
 inner join stock using (item)
+left join true_delays using (item, placed)
 where placed = {{ period }} and order_quantity > 0

@@ -1,19 +1,2 @@
--- One row per policy: its costs, service and stock over all items and periods.
-{% import "macros/sums.sql" as sums %}
-with totals as (
-    select
-        policy as number,
-        count(distinct item) as items,
-        count(distinct period) as periods,
-{% for column in ("cost", "overstock_cost", "shortage_cost", "order_cost", "waste") %}
-        {{ sums.exact("priced_periods." ~ column) }} as {{ column | sql }},
-{% endfor %}
-        1 - {{ sums.exact("short") }} / greatest({{ sums.exact("demand") }}, 1e-9) as fill_rate,
-        {{ sums.exact("stock") }} / periods as mean_stock
-    from priced_periods
-    group by policy
-)
-
-select totals.*, name as policy, compared, coalesce(promise, factor) as setting
-from totals
-inner join replayed_policies on number = replayed_policies.policy
+-- One row per policy and setting that has been tried: its totals.
+select * exclude (name) replace (name as policy) from trial_totals

@@ -1,13 +1,41 @@
--- One row per policy, item and period: its shelf, and what that cost.
+-- One row per policy, item and period: its shelf and its sales, and what they cost. A kit has no shelf.
+{% import "macros/sums.sql" as sums %}
+with closing as (
+    select distinct item, unnest([arrival, next_arrival]) - 1 as period from reviews
+),
+
+-- Units owed are charged at the end of each review period: for a kit, that of its first component.
+charging as (
+    select seller as item, period
+    from (select seller, min(item) as item from draws semi join replayed_items using (item) where transfers = 0 group by seller)
+    inner join closing using (item)
+),
+
+periods as (
+    select
+        policy, item, period, date,
+        coalesce(columns(['demand', 'sales', 'owed', 'waste', 'stock', 'passed_on']), 0)
+    from (select item, period, date from replayed_periods union select item, period, date from replayed_demand)
+    cross join (select policy from policies)
+    left join replayed_demand using (item, period, date)
+    left join shelf_periods using (policy, item, period)
+)
+
 select
-    shelf_periods.*,
-    date,
-    demand,
-    closing.item is not null as closes,
-    stock * (holding_cost + if(closes, leftover_cost, 0)) + waste * waste_cost as overstock_cost,
-    under_cost * {{ "if(closes, owed, 0)" | sql if stock.backorders else "short" | sql }} as shortage_cost,
+    periods.*,
+    coalesce(placed.units, 0) as order_quantity,
+    coalesce(arrived.units, 0) as arrivals,
+    {{ "least(owed, demand)" | sql if stock.backorders else "demand - sales" | sql }} as short,
+    coalesce(stock * (holding_cost + if(closing.item is null, 0, leftover_cost)) + waste * waste_cost, 0) as overstock_cost,
+    coalesce(under_cost, 0) * {{ "if(charging.item is null, 0, owed)" | sql if stock.backorders else "short" | sql }} as shortage_cost,
+    coalesce(fee, 0) as order_cost,
     overstock_cost + shortage_cost + order_cost as cost
-from shelf_periods
-inner join replayed_demand using (item, period)
-inner join replayed_items using (item)
-left join (select distinct item, unnest([arrival, next_arrival]) - 1 as period from reviews) as closing using (item, period)
+from periods
+inner join (select item, under_cost from items) using (item)
+left join replayed_items using (item)
+left join closing using (item, period)
+left join charging using (item, period)
+left join (select policy, item, placed as period, units, fee from placed_lots) as placed using (policy, item, period)
+left join (
+    select policy, item, arrives as period, {{ sums.exact("units") }} as units from placed_lots group by policy, item, arrives
+) as arrived using (policy, item, period)

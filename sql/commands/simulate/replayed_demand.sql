@@ -1,4 +1,4 @@
--- One row per item and period to replay: its demand, and its mean demand in the periods just before.
+-- One row per item that sells from those shelves, and period to replay: its demand, and its mean demand in the periods just before.
 -- Here and in this folder, `period` counts from the latest origin, which is 0.
 with history as (
     select
@@ -11,7 +11,8 @@ with history as (
             partition by item order by t range between {{ frequency.recent }} preceding and 1 preceding
         ) as recent
     from item_sales
-    semi join replayed_items using (item)
+    semi join (select seller as item from draws semi join replayed_items using (item) where transfers = 0) using (item)
+    semi join paces using (item)
     inner join calendar using (t)
     where t > {{ -periods - frequency.recent }}
 )

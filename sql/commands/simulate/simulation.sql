@@ -1,5 +1,4 @@
 -- One row per policy that is compared, item and period.
-select priced_periods.* replace (name as policy)
-from priced_periods
-inner join replayed_policies using (policy)
-where compared
+select * exclude (setting, upstream_setting)
+from policy_periods
+where policy <> 'cover' or [setting, upstream_setting] = (select [setting, upstream_setting] from best_cover)

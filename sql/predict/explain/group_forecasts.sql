@@ -3,7 +3,7 @@
 {% set sample_size = 150 %}
 with sizes as materialized (
     select grouping, group_name, item, seed, size, row_number() over (partition by grouping, group_name order by size desc, item) as place
-    from group_members
+    from (from group_members where grouping <> '')
     inner join items using (item)
     inner join (select item, {{ sums.exact("expected") }} as size from forecasts group by item) using (item)
 ),

@@ -20,7 +20,7 @@ facts as (
         items.under_cost,
         whole,
         case
-            when state = 'unlisted' then 'unlisted'
+            when state in ('unlisted', 'supplying') then state
             when items.over_cost is null then 'no_cost'
             when failure is null and item in (select item from precedents) then 'seen_once'
             when state != 'selling' then state
@@ -56,6 +56,7 @@ select
     status,
     case status
         when 'unlisted' then 'No sales, launch date or planned rows: it may be delisted, so it has no forecast.'
+        when 'supplying' then 'It has no sales of its own, and so no forecast. It is ordered for the places or kits that it supplies.'
         when 'no_cost' then 'No cost was found for it, so it has an expected demand and no quantity.'
         when 'new' then 'No demand is known yet, so it is forecast from ' || if(lent, 'the item that it is like.', 'similar items.')
         when 'ended' then 'It is past its end, so its forecast is zero.'

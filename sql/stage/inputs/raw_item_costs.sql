@@ -51,6 +51,8 @@ select
     item,
     coalesce(own.over_cost, fallback.over_cost)::double as over_cost,
     coalesce(own.under_cost, fallback.under_cost)::double as under_cost,
+    -- What is never sold may have no price.
+    stated_over_cost::double as stated_over_cost,
     case
         when own.conflict then 'conflict'
         when not own.valid then 'invalid'
@@ -60,4 +62,5 @@ select
     end as status
 from item_keys
 left join own using (item)
+left join (select item, min(over_cost) as stated_over_cost from offered where over_cost between 1e-12 and 1e15 group by item) using (item)
 cross join fallback

@@ -20,6 +20,13 @@ select
     }.items() if name not in columns %}
     null::{{ type | sql }} as {{ name | sql }},
     {% endfor %}
+    {% if inputs.links.place or inputs.links.kit %}
+    item_keys.item in (select item from item_keys semi join supplying_keys using ({{ inputs.keys }})) as supplies,
+    item_keys.item in (select item from item_keys semi join (from supplying_keys where has_no_till) using ({{ inputs.keys }})) as has_no_till,
+    {% else %}
+    false as supplies,
+    false as has_no_till,
+    {% endif %}
     {% if side %}
     count(facts.rowid) > 0 as described,
     {% if inputs.stocked_launches %}

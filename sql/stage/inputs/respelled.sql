@@ -6,7 +6,7 @@
     {% if ours.type == theirs.type -%}
         {{ macros.spaced(text) }}
     {%- else -%}
-        regexp_replace({{ macros.squeezed(text) }}, '^0*(\d+)(\.0+)?$', '\1')
+        {{ macros.name_of(text) }}
     {%- endif %}
 {%- endmacro %}
 with

@@ -1,7 +1,7 @@
 -- One row per override and item that it names. An empty cell names every value.
 {% import "macros/staging.sql" as macros %}
 with facts as materialized (
-    from raw_item_facts semi join (from items where state <> 'unlisted') using (item)
+    from raw_item_facts semi join (from items where state not in ('unlisted', 'supplying')) using (item)
 )
 
 select override, item

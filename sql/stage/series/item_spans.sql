@@ -25,14 +25,15 @@ planned as (
 ),
 
 launched as (
-    select item, listed, {{ macros.slot(timeline) }} as slot
-    from (select item, listed, launch as date from raw_item_facts)
+    select item, listed, supplies, has_no_till, {{ macros.slot(timeline) }} as slot
+    from (select item, listed, supplies, has_no_till, launch as date from raw_item_facts)
 ),
 
 starts as (
     select
         item,
         case
+            when has_no_till then null
             when sold.slot <= 0 then greatest(sold.slot, (select min(slot) from slots))
             when sold.slot > 0 then sold.slot
             -- An item that was launched long ago and never sold is not new.
@@ -42,7 +43,7 @@ starts as (
     from launched
     left join sold using (item)
     left join planned using (item)
-    where launched.listed or sold.item is not null or planned.item is not null
+    where launched.listed or launched.supplies or sold.item is not null or planned.item is not null
 )
 
 select

@@ -6,7 +6,7 @@ select
     {{ macros.slot(timeline.by_period, "facts.last_date") }} as last_t,
     item_spans.forecast and lenders.item is not null as lent,
     case
-        when not item_spans.forecast then 'unlisted'
+        when not item_spans.forecast then if(facts.supplies, 'supplying', 'unlisted')
         when last_t <= 0 then 'ended'
         when counts.periods = 0 then 'new'
         when counts.sales = 0 then 'only_zeros'
@@ -28,6 +28,7 @@ select
     -- Holding may be stated for a year, say, and is charged for each period.
     case costs.status when 'own' then costs.over_cost / {{ holding_periods }} when 'default' then costs.over_cost end as over_cost,
     if(costs.status in ('own', 'default'), costs.under_cost, null) as under_cost,
+    costs.stated_over_cost / {{ holding_periods }} as stated_over_cost,
     facts.own_cluster,
     countries.country,
     {% for field in inputs.attributes %}

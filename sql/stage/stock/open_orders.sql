@@ -2,10 +2,17 @@
 {% import "macros/staging.sql" as macros %}
 {% import "macros/units.sql" as units %}
 {% if coming %}
-select item, format('{} (due {})', item_keys.label, due) as label, {{ units.in_units(open_orders, "quantity", "quantity" | sql, "coalesce(pack_size, 1)") }} as quantity, due
+{% macro date(name) %}{{ ("given." ~ name) | sql if coming.has(name) else "null::date" | sql }}{% endmacro %}
+{% set due %}coalesce({{ date("due") }}, {{ date("ordered") }} + round(lead_time * {{ frequency.mean_days }})::integer){% endset %}
+select
+    item,
+    format('{} (due {})', item_keys.label, coalesce(({{ due }})::varchar, 'on no date')) as label,
+    {{ units.in_units(open_orders, "quantity", "quantity" | sql, "coalesce(pack_size, 1)") }} as quantity,
+    {{ due }} as due,
+    {{ date("ordered") }} as ordered
 from raw_open_orders as given
 inner join item_keys on {{ macros.belongs(coming, "given", "item_keys") }}
 left join stock using (item)
 {% else %}
-select item, label, on_order as quantity, null::date as due from stock where on_order > 0
+select item, label, on_order as quantity, null::date as due, null::date as ordered from stock where on_order > 0
 {% endif %}

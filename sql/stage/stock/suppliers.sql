@@ -1,4 +1,4 @@
--- One row per row of the suppliers' table, or one with no name if their terms are constants.
+-- One row per row of the suppliers' or the places' table, or one with no name if their terms are constants.
 {% import "macros/staging.sql" as macros %}
 {% import "macros/units.sql" as units %}
 with given as (

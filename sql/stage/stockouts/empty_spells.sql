@@ -62,10 +62,14 @@ habits as (
     group by item, silences.last_sale
 ),
 
-wanted as (
+on_order as (
     select item from open_orders where quantity > 0
     union
     select item from remembered_orders where quantity > 0 and due > {{ timeline.last_day }}
+),
+
+wanted as (
+    select seller from draws semi join on_order using (item) where transfers = 0
 )
 
 -- Where another count found stock, only the time between the empty ones is certain.

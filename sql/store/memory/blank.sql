@@ -1,7 +1,7 @@
 -- What staging may know of earlier runs. recall.sql fills these.
 -- One row per line of the order log that stands.
 create or replace table remembered_orders (
-    item integer, order_id integer, quantity double, order_date date, due date, received_on date, counted_on date, on_hand double
+    item integer, order_id integer, quantity double, order_date date, due date, received_on date, counted_on date, on_hand double, on_order double
 );
 -- One row per item and count.
 create or replace table remembered_counts (item integer, counted_on date, on_hand double);

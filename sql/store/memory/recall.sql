@@ -10,7 +10,7 @@ where (stored.grain ->> '$[*]')[2:] = [{{ key_names | map("lower") | map("text")
     (select recalled_items.*, stored.* exclude (item) from warehouse.csrl_store.{{ table | sql }} as stored join recalled_items on stored.item = stored_item)
 {%- endmacro %}
 insert into remembered_orders by name
-select item, order_id, issued_quantity as quantity, order_date, arrival_date as due, received_on, counted_on, on_hand
+select item, order_id, issued_quantity as quantity, order_date, arrival_date as due, received_on, counted_on, on_hand, on_order
 from {{ recalled("order_log") }}
 -- A count may be old, and what has arrived since adds to it.
 where status = 'issued' and arrival_date > least(

@@ -19,10 +19,11 @@ select
     if(days.item is null, on_order, 0) as on_order,
     on_order_source,
     stock_on_arrival,
-    over_cost * {{ "review" | sql if run.carries_over else 1 }} as over_cost,
-    under_cost
+    -- An edit is judged by the item's own sales, which say nothing of a shelf that supplies others.
+    if(supplies is null, items.over_cost, null) * {{ "review" | sql if run.carries_over else 1 }} as over_cost,
+    items.under_cost
 from {{ rows.stored("orders") }} as orders
 inner join csrl_store.item_keys using (item)
-inner join (select item, over_cost, under_cost from {{ rows.stored("items") }}) using (item)
+inner join (select item, over_cost, under_cost from {{ rows.stored("items") }}) as items using (item)
 left join {{ rows.stored("purchase_orders") }} as lines using (item)
 left join (from {{ rows.stored("planned_orders") }} where {{ run.made_daily }}) as days using (item)

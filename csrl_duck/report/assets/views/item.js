@@ -1,9 +1,10 @@
 // One item: its order, and where its forecast comes from.
 
 function itemView({ key, ...listing }) {
-  const item = items.find((each) => each.label === key);
+  const item = itemsByLabel().get(key);
   if (!item) return unknownItem(key);
   const detail = detailOf(item);
+  const sells = !item.supplies || item.expected !== null;
   const anomalies = data.anomalies.filter((row) => row.place === item.index);
   const about = traits.filter((trait) => trait.of(item) !== null).map((trait) =>
     h("span", `${trait.name}: `, link(address("items", { [traitSetting(trait)]: trait.of(item) }), trait.of(item))));
@@ -14,7 +15,8 @@ function itemView({ key, ...listing }) {
         item.item_description && h("p", item.item_description), about.length > 0 && h("p.about.muted.small", about),
         item.reason && h("p", reasonText(item)), item.note && muted(item.note)),
       data.runs.run && (totals.has_orders ? orderCard(item, detail?.outlook[0]) : quantityCard(item)),
-      card(data.runs.run ? "two-thirds" : "", data.runs.run ? "Sales and forecast" : "Sales and backtest",
+      item.supplies === "places" && suppliedCard(item),
+      sells && card(data.runs.run ? "two-thirds" : "", data.runs.run ? "Sales and forecast" : "Sales and backtest",
         detail ? salesChart(detail, anomalies) : note(DETAIL_LIMIT)),
       item.order_status === "ok" && [editCard(item), detail && [causesCard(item, detail.causes), plannedCard(detail.planned)]],
       detail && [driversCard(detail.drivers), stockCard(detail.stock), itemOverridesCard(detail.future)],
@@ -24,7 +26,7 @@ function itemView({ key, ...listing }) {
       detail?.scenarios.length > 0 && card("half", "Scenarios", scenariosTable(detail.scenarios)),
       detail?.simulated.length > 0 && card("half", "In the simulation", policiesTable(detail.simulated, cents, percent)),
       recordCard(item),
-      data.runs.run && detail && [sharesCard(detail.outlook[0]), featuresCard(detail.features)],
+      data.runs.run && detail && sells && [sharesCard(detail.outlook[0]), featuresCard(detail.features)],
       glossary(data.runs.run && (totals.has_orders ? "Order" : "Best quantity"), item.reason && "At stake",
         item.saving !== null && ["Saved", "Recent-quantile rule", "Service level"], detail?.tested.length > 0 && "Backtest",
         detail?.simulated.length > 0 && ["Cover rule", "Fill rate"], item.cluster !== null && "Cluster"),
@@ -54,7 +56,7 @@ function orderCard(item, outlook) {
   if (item.order_status !== "ok") return card("third", "Order", muted(NO_ORDER[item.order_status]));
   const terms = item.order_quantity > 0 && [
     item.pack_size !== null && item.pack_size !== 1 && ["Packs", `${whole(item.order_quantity / item.pack_size)} × ${exact(item.pack_size)}`],
-    item.supplier && ["Supplier", item.supplier],
+    item.supplier && item.supplied_by === null && ["Supplier", item.supplier],
     item.unit_cost !== null && ["Order value", price(valueOf(item, item.order_quantity))],
     item.order_date && ["Order on", day(item.order_date)],
     ["Arrives", day(item.arrival_date)],
@@ -63,14 +65,16 @@ function orderCard(item, outlook) {
     isEdited(item) && note("As proposed. Your own quantity is in its card."),
     item.order_quantity > 0 ? figure(exact(item.order_quantity), plural(exact(item.order_quantity), "unit")) : figure("Nothing", "to order"),
     h("p.story", orderStory(item)),
-    facts(...terms || [],
+    facts(item.supplied_by !== null && ["From", sourceOf(item) ? itemLink(sourceOf(item)) : item.supplied_by], ...terms || [],
+      item.withheld > 0 && ["Withheld", units(item.withheld)],
       item.order_id !== null && [`Issued in order ${item.order_id}`, units(item.issued_quantity)],
       item.lead_time > 0 && ["Risk of running out before delivery", percent(item.early_stockout_chance)],
       ["Risk of running out after delivery", percent(item.stockout_chance)],
       item.stockout_date && ["Likely out of stock on", day(item.stockout_date)],
       outlook && ["Expected cost of leftovers", cents(outlook.expected_overstock_cost)],
       outlook && ["Expected cost of shortage", cents(outlook.expected_shortage_cost)],
-      outlook?.expected_waste > 0 && ["Expected to expire", units(outlook.expected_waste)]),
+      outlook?.expected_waste > 0 && ["Expected to expire", units(outlook.expected_waste)],
+      item.lateness_cost > 0 && [`Cost of late deliveries, a ${shown.frequency}`, cents(item.lateness_cost)]),
     note(shown.backorders ? "Unmet demand waits for the delivery." : "Unmet demand is lost, and is not ordered for."));
 }
 
@@ -86,6 +90,14 @@ function editCard(item) {
   const listing = { show: "order", edit: "1", supplier: item.supplier ?? undefined };
   return card("third", "Your quantity", quantityInput(item, draw), results, note(link(address("items", listing), "Download it with the rest of the order")));
 }
+
+const suppliedCard = (item) => card("two-thirds", "The places that it supplies", table("The places that it supplies", [
+  nameColumn("Item", (each) => itemLink(each)),
+  numberColumn("On hand", (each) => exact(each.on_hand)),
+  numberColumn("Gets", (each) => exact(orderOf(each))),
+  numberColumn("Withheld", (each) => exact(each.withheld)),
+  numberColumn("Risk after delivery", (each) => percent(outlookOf(each).chance)),
+], itemsBySource().get(item.label) ?? [], { length: 10 }));
 
 const causesCard = (item, causes) => causes.length > 0 && card("third", "Why the order changed",
   facts(["The previous run's order", exact(causes[0].previous_quantity)],

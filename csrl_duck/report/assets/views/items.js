@@ -1,6 +1,6 @@
 // The list of items, with its filters.
 
-const ORDER_FIELDS = ["label", "order_quantity", "packs", "pack_size", "value", "supplier", "order_date", "arrival_date", "reason"];
+const ORDER_FIELDS = ["label", "order_quantity", "withheld", "packs", "pack_size", "value", "supplier", "order_date", "arrival_date", "reason"];
 const USUAL_FIELDS = ["label", "order_quantity", "quantity", "reason", "stake", "on_hand", "stockout_chance", "expected", "saving", "achieved"];
 // A longer menu is of no use, and the search finds such values.
 const [MOST_OPTIONS, MOST_NUMBER_OPTIONS] = [1000, 20];
@@ -84,7 +84,7 @@ function itemsView(given) {
 
   function draw() {
     const found = selectedItems(listing);
-    const wanted = listing.show === "order" ? ORDER_FIELDS : USUAL_FIELDS;
+    const wanted = ORDER_LISTS.includes(listing.show) ? ORDER_FIELDS : USUAL_FIELDS;
     const names = distinct([...wanted, sortOf(listing).replace(/^-/, "")]).filter((name) => FIELDS.has(name));
     const paging = { length: Math.max(PAGE, parseInt(listing.rows) || 0), onMore: (rows) => amend({ rows }) };
     heading.textContent = listingTitle(listing);
@@ -112,7 +112,7 @@ function itemsView(given) {
 }
 
 function listSummary(found) {
-  const ordered = found.filter((item) => orderOf(item) > 0);
+  const [ordered, moved] = [false, true].map((is) => found.filter((item) => orderOf(item) > 0 && (item.supplied_by !== null) === is));
   const edited = found.filter(isEdited).length;
   const unpriced = ordered.filter((item) => item.unit_cost === null).length;
   const which = ordered.length < found.length ? ` of ${whole(ordered.length)} of them` : "";
@@ -121,6 +121,7 @@ function listSummary(found) {
     `${count(found.length, "item")}.`,
     ordered.length > 0 && `Order ${units(sum(ordered, orderOf))}${which}${worth}.`,
     unpriced > 0 && unpriced < ordered.length && `That value leaves out ${count(unpriced, "item")} with no unit cost.`,
+    moved.length > 0 && `Transfer ${units(sum(moved, orderOf))}.`,
     edited > 0 && `You have changed ${count(edited, "quantity", "quantities")}.`,
   ]).join(" ");
 }

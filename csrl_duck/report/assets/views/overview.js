@@ -70,6 +70,7 @@ function ordersCard() {
     facts(["Items to order", `${whole(totals.items_to_order)} of ${whole(totals.items)}`],
       totals.order_value !== null && ["Order value", price(totals.order_value)],
       totals.order_value !== null && totals.without_value > 0 && ["Items with no unit cost", whole(totals.without_value)],
+      totals.units_to_transfer !== null && [link(address("items", { show: "transfers" }), "Units to transfer"), whole(totals.units_to_transfer)],
       subset("edited", "Changed by you, and not counted here", items.filter(isEdited).length),
       subset("runs_out", "Running out", totals.running_out),
       subset("no_stock", "No stock figure", totals.without_stock),

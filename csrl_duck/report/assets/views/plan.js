@@ -1,12 +1,13 @@
-// The orders to come, and those that have been issued.
+// The orders to come, those that have been issued, and how long they take.
 
 function planView() {
-  const { spending, issued } = data;
+  const { spending, issued, lead_times } = data;
   return {
     title: "Plan",
     parts: [
       shown.made_daily ? dailyCard() : spending.length > 0 && spendingCard(spending),
       issued.length > 0 && card("long", "Issued orders", issuedTable(issued)),
+      lead_times.length > 0 && leadTimesCard(lead_times),
     ],
   };
 }
@@ -36,11 +37,23 @@ function spendingCard(rows) {
   ];
   const isWhole = rows.length === rows[0].rows;
   return card("long", "Planned orders",
-    h("p", `What csrl expects to order in the next ${periods(shown.horizon)}, as proposed and if demand is as forecast`,
+    h("p", `What csrl expects to ${totals.units_to_transfer === null ? "order" : "buy"} in the next ${periods(shown.horizon)}, as proposed and if demand is as forecast`,
       isPriced && isWhole && `: ${price(sum(rows, (row) => row.value ?? 0))} in all`, "."),
     table("Planned orders", columns, rows),
     !isWhole && note(`This report has the first ${whole(rows.length)} of ${count(rows[0].rows, "order")}. The database has them all.`));
 }
+
+const leadTimesCard = (rows) => card("long", "Lead times",
+  h("p", "How many days a delivery takes, from each supplier's promise and record. The orders allow for this."),
+  table("Lead times", [
+    textColumn("Supplier", (row) => row.supplier ?? "(none)"),
+    numberColumn("Orders received", (row) => whole(row.count)),
+    numberColumn("Promised", (row) => tenths(row.promised)),
+    numberColumn("Mean", (row) => tenths(row.mean)),
+    numberColumn("Nine in ten within", (row) => tenths(row.high)),
+    numberColumn("On time", (row) => percent(row.on_time)),
+    numberColumn(`Cost of lateness, a ${shown.frequency}`, (row) => cents(row.lateness_cost)),
+  ], rows, { length: 20 }));
 
 const issuedTable = (rows) => table("Issued orders", [
   numberColumn("Order", (row) => String(row.order_id)),

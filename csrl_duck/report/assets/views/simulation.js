@@ -50,7 +50,8 @@ function simulatedCard(title, measure, format) {
 
 function curveCard() {
   const rows = data.simulation_curve;
-  const setting = (row) => (row.setting === null ? "–" : row.policy === "cover" ? `${exact(row.setting)} × demand` : finePercent(row.setting));
+  const upstream = (row) => ([null, row.setting].includes(row.upstream_setting ?? null) ? "" : `, ${exact(row.upstream_setting)} × upstream`);
+  const setting = (row) => (row.setting === null ? "–" : row.policy === "cover" ? `${exact(row.setting)} × demand${upstream(row)}` : finePercent(row.setting));
   const traces = [...grouped(rows, (row) => row.policy)].map(([policy, own]) => series(POLICIES[policy], own, (row) => row.fill_rate, {
     ...stroke(POLICY_COLOURS[policy]), marker: { size: own.length > 1 ? 6 : 12, color: POLICY_COLOURS[policy] },
     x: own.map((row) => row.mean_stock), text: own.map((row) => `${setting(row)}, cost ${cents(row.cost)}`),

@@ -1,26 +1,23 @@
-"""What a simulation replays: which periods, items and demand, and under which policies."""
+"""What a simulation replays: which periods, shelves and demand, and how late the deliveries are."""
 
 from math import ceil
-from typing import NamedTuple
-
-import pyarrow as pa
 
 from csrl_duck.config import Config
 from csrl_duck.config.source import Source
 from csrl_duck.config.stock import Stock
+from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Panel
 from csrl_duck.pipeline.stage import Inputs
 from csrl_duck.pipeline.stage.columns import with_columns
+from csrl_duck.pipeline.stage.lead_times import learn_lead_times
 from csrl_duck.pipeline.stage.side_tables import SideTable, digest, read_side_table
 from csrl_duck.pipeline.stage.terms import faults, periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
 
 MAX_ITEM_PERIODS = 5_000_000
 
-# The cover rule orders up to a multiple of recent demand over lead time and review. The other settings draw curves.
-_COVER, _OTHER_COVERS, _SERVICE_LEVELS = 1.5, (0.5, 0.75, 1.0, 1.25, 2.0, 3.0), (0.5, 0.8, 0.95, 0.99)
 _DAYS, _FEWEST_PERIODS = 91, 6
 _FAULTS = {
     "rows": "there are several rows for {}. Keep one for each item.",
@@ -29,38 +26,26 @@ _FAULTS = {
 }
 
 
-class Policy(NamedTuple):
-    name: str
-    ours: bool
-    compared: bool = False
-    """It has rows in `simulation`, and is not just a point on a curve."""
-    promise: float | None = None
-    factor: float | None = None
-
-
 def set_up(work: Workspace, inputs: Inputs, panel: Panel, stock: Stock) -> int:
     """Needs the latest origin's tables, and leaves the `replayed_*` ones. Returns how many periods to replay."""
     settings = panel.config.simulation
     periods = _periods(work, settings.periods, panel)
     side, converted = _read_own_rule(inputs, panel.config, stock), periods_per_unit(settings, panel.frequency)
+    work.create("commands/simulate/past_paces", "paces")
+    work.create("decide/shelves")
     work.create("commands/simulate/replayed_items", settings=settings, side=side, periods_per_unit=converted)
-    work.create("commands/simulate/replayed_demand", periods=periods)
+    run(work, *(f"commands/simulate/replayed_{name}" for name in ("demand", "periods", "lines")), periods=periods)
     if work.is_empty("replayed_demand"):
         raise InputError("The simulation has nothing to replay: it needs an item with sales, costs and a row of stock.")
-
-    policies = [Policy("csrl", True, True), Policy("cover", False, True, factor=_COVER)]
-    if settings.min is not None or settings.cover is not None:
+    if settings.has_rule:
         problems = term_faults(work, "replayed_items", "simulation", settings.columns, settings.allowed)
         if problems := problems + faults(work, "own_rule_faults", "simulation", _FAULTS):
             raise InputError(*problems)
-        policies.append(Policy("own", False, True))
-    policies += [Policy("cover", False, factor=factor) for factor in _OTHER_COVERS]
-    policies += [Policy("service_level", True, promise=level) for level in _SERVICE_LEVELS]
-    rows = [{"policy": number, **policy._asdict()} for number, policy in enumerate(policies)]
-    work.load("replayed_policies", pa.Table.from_pylist(rows))
-    work.store("policies", "select policy, promise, false as explains from replayed_policies where ours")
+
+    learn_lead_times(work, panel.timeline.last_day, with_open_orders=False)
+    work.create("commands/simulate/true_delays")
     work.store("reviews", "select 0 as item, 0 as placed, 0 as arrival, 0 as next_placed, 0 as next_arrival limit 0")
-    for table in ("stock", "replayed_items"):
+    for table in ("stock", "replayed_items", "item_delays", "draws"):
         digest(work, table)
     return periods
 
