@@ -20,6 +20,7 @@ def cached_njit(**options: Any) -> Callable[[Function], Function]:
     """`njit(cache=True)`, which itself watches only the function's own file.
 
     What it calls and the constants that it reads are compiled in, and may come from any file that it imports.
+    Give `nogil` only to what takes over about 30 microseconds: handing the lock to another thread costs nearly that.
     """
 
     def compile_lazily(function: Function) -> Function:

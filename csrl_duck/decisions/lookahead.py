@@ -78,7 +78,7 @@ def learn_rule(shelf: Shelf, placed: int) -> Rule:
     return Rule(placed, lead, review, spread, pace, 1.0, 1.0, (earliest, periods))
 
 
-@cached_njit(nogil=True, error_model="numpy")
+@cached_njit(error_model="numpy")
 def follow(
     shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity: float, balance: np.ndarray
 ) -> tuple[float, np.ndarray]:
@@ -131,7 +131,7 @@ def follow(
     return costs.mean(), ordered
 
 
-@cached_njit(nogil=True)
+@cached_njit()
 def cost_ahead(shelf: Shelf, rule: Rule, prices: Prices, safety: float, quantity: float) -> float:
     return follow(shelf, rule, prices, safety, quantity, np.empty((1, shelf.demand.shape[1])))[0]
 

@@ -47,11 +47,13 @@ def offer_orders(loss: Cost, block: Partition) -> Partition:
 
 def choose(loss: Cost, position: Position) -> tuple[Choice, float]:
     """The best order on its own, and the best if there were no packs or minimums."""
-    terms, shelf = position.terms, in_sequence(position.shelf(position.review_end))
+    terms = position.terms
+    looks_ahead = not terms.promise and bool(position.downstream or (terms.keeps and loss.loss == "llc"))
+    shelf = in_sequence(position.shelf(position.review_end, all_paths=not (looks_ahead and terms.depth)))
     left, lacking = review_balance(shelf, play(shelf, 0.0))
     if terms.promise:
         return _as_promised(position, left, lacking)
-    if position.downstream or (terms.keeps and loss.loss == "llc"):
+    if looks_ahead:
         return _over_its_life(position, left, lacking)
     return _for_one_review(position, loss.priced(terms.review_over_cost, terms.under_cost), left, lacking)
 
@@ -81,8 +83,7 @@ def _for_one_review(position: Position, loss: Cost, left: np.ndarray, lacking: n
 def _as_promised(position: Position, left: np.ndarray, lacking: np.ndarray) -> tuple[Choice, float]:
     """The smallest order with which the chance of not running out is at least the service level."""
     terms = position.terms
-    place = ceil(terms.promise * len(lacking) - DUST) - 1
-    ideal = float(np.partition(lacking, place)[place])
+    ideal = _enough(lacking, terms.promise)
     needed = ideal - position.dust
     promised = max(ceil(needed / terms.pack_size), position.fewest_packs) if needed > 0 else 0
 
@@ -116,14 +117,27 @@ def _over_its_life(position: Position, left: np.ndarray, lacking: np.ndarray) ->
         rule = learnt._replace(pack=pack, smallest=max(fewest * pack, usual))
         prices = position.prices._replace(ordering=fee)
         safety, packs = best_order(shelf, rule, prices, fewest, most_packs(pack, fewest, usual))
-        cost = cache(lambda packs: cost_ahead(shelf, rule, prices, safety, packs * pack))
+
+        def cost(packs: int) -> float:
+            return cost_ahead(shelf, rule, prices, safety, packs * pack)
+
         return Choice(_cheapest([0, packs], cost), cost, most, safety)
 
     choice = best(terms.pack_size, position.fewest_packs, terms.usual_order, terms.order_cost_share)
     unit = 1.0 if terms.whole else enough / _FRACTIONS
     if terms.pack_size == unit and position.fewest_packs == 1 and not terms.usual_order + terms.order_cost_share:
         return choice, choice.packs * unit
+    if terms.depth and not position.downstream and terms.life > periods:
+        # Transfers are many, and this only explains them. For goods that last, one review period comes close.
+        over = position.prices.holding * terms.review
+        return choice, _enough(lacking, position.prices.shortage / (position.prices.shortage + over))
     return choice, best(unit, 1, 0.0, 0.0).packs * unit if terms.explains and enough > DUST else 0.0
+
+
+def _enough(lacking: np.ndarray, chance: float) -> float:
+    """The fewest units that leave nothing lacking on that share of the paths."""
+    place = max(ceil(chance * len(lacking) - DUST) - 1, 0)
+    return float(np.partition(lacking, place)[place])
 
 
 def _cheapest(ascending: list[int], cost: Callable[[int], float]) -> int:

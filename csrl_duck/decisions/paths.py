@@ -8,6 +8,7 @@ sampling noise between seeds, while items move together only through the factors
 from functools import lru_cache
 
 import numpy as np
+from numba import njit
 
 from csrl_duck.compiled import cached_njit
 from csrl_duck.levels import LEVELS
@@ -33,8 +34,8 @@ def demand_paths(
     if shared:
         factors = [*shared.items(), (seed, 1 - sum(shared.values()))]
         mixed = sum(np.sqrt(share) * scores.take(_order(of, count), axis=1) for of, share in factors)
-        return _place(quantiles @ _levels_to_ranks(count), np.argsort(mixed))
-    return _pick(quantiles @ _levels_to_ranks(count), ranks, _order(seed, count))
+        return _place(quantiles, *_between_levels(count), np.argsort(mixed))
+    return _pick(quantiles, *_between_levels(count), ranks, _order(seed, count))
 
 
 def draws_of(outcomes: np.ndarray, rows: int, count: int, seed: int = 0) -> np.ndarray:
@@ -53,34 +54,43 @@ def _persistence(periods: int) -> np.ndarray:
     return np.where(apart == 0, 0, _LASTING + (1 - _LASTING) * _FADING ** (apart - 1.0))
 
 
-@cached_njit(nogil=True)
-def _pick(ascending: np.ndarray, ranks: np.ndarray, order: np.ndarray) -> np.ndarray:
-    paths = np.empty_like(ascending)
+@njit(inline="always")
+def _at_rank(quantiles: np.ndarray, t: int, below: np.ndarray, beyond: np.ndarray, rank: int) -> float:
+    low = quantiles[t, below[rank]]
+    return low + beyond[rank] * (quantiles[t, below[rank] + 1] - low)
+
+
+@cached_njit()
+def _pick(
+    quantiles: np.ndarray, below: np.ndarray, beyond: np.ndarray, ranks: np.ndarray, order: np.ndarray
+) -> np.ndarray:
+    paths = np.empty(ranks.shape)
     for t in range(len(paths)):
         for path, place in enumerate(order):
-            paths[t, path] = ascending[t, ranks[t, place]]
+            paths[t, path] = _at_rank(quantiles, t, below, beyond, ranks[t, place])
     return paths
 
 
-@cached_njit(nogil=True)
-def _place(ascending: np.ndarray, orders: np.ndarray) -> np.ndarray:
-    paths = np.empty_like(ascending)
+@cached_njit()
+def _place(quantiles: np.ndarray, below: np.ndarray, beyond: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    paths = np.empty(orders.shape)
     for t in range(len(paths)):
         for rank, path in enumerate(orders[t]):
-            paths[t, path] = ascending[t, rank]
+            paths[t, path] = _at_rank(quantiles, t, below, beyond, rank)
     return paths
 
 
-@cached_njit(nogil=True)
+@cached_njit()
 def accumulated(paths: np.ndarray) -> np.ndarray:
     """`paths.cumsum(axis=0)`, several times faster."""
     sums = paths.copy()
     for t in range(1, len(sums)):
-        sums[t] += sums[t - 1]
+        for path in range(sums.shape[1]):
+            sums[t, path] += sums[t - 1, path]
     return sums
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _order(seed: int, count: int) -> np.ndarray:
     return np.random.default_rng(seed).permutation(count)
 
@@ -102,5 +112,8 @@ def _factor(periods: int, correlation: float, count: int) -> tuple[np.ndarray, n
 
 
 @lru_cache
-def _levels_to_ranks(count: int) -> np.ndarray:
-    return np.array([np.interp((np.arange(count) + 0.5) / count, LEVELS, unit) for unit in np.eye(len(LEVELS))])
+def _between_levels(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each rank, the level below it, and how far it is on the way to the next."""
+    places = np.interp((np.arange(count) + 0.5) / count, LEVELS, np.arange(len(LEVELS)))
+    below = np.minimum(places, len(LEVELS) - 2).astype(np.int64)
+    return below, places - below

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csrl_duck.compiled import cached_njit
 from csrl_duck.decisions.lookahead import Prices
 from csrl_duck.decisions.paths import COMMON_FACTOR, PATHS, accumulated, demand_paths, draws_of
 from csrl_duck.decisions.shelf import DUST, Shelf
 from csrl_duck.models.partition import Partition
 
 # A long look ahead takes fewer paths, down to this many, so that it costs about as much as one of 16 periods.
+# A network's places all take this many, so that their orders can be added up.
 FEWEST_PATHS, _CELLS = 256, 16 * PATHS
 # Forecasts pass through single precision, which keeps about seven digits.
 _PRECISION = 1e-6
@@ -105,8 +107,11 @@ class Position:
 
     def shelf(self, periods: int, all_paths: bool = True, undated_late: bool = False) -> Shelf:
         """Lots with no date come at once; or if `undated_late`, in any period up to the new order's."""
-        count = PATHS if all_paths else min(max(_CELLS >> (periods - 1).bit_length(), FEWEST_PATHS), PATHS)
-        return self.shelf_on(self.paths(periods, FEWEST_PATHS if self.downstream else count), undated_late)
+        if self.downstream or (self.terms.depth and not all_paths):
+            count = FEWEST_PATHS
+        else:
+            count = PATHS if all_paths else min(max(_CELLS >> (periods - 1).bit_length(), FEWEST_PATHS), PATHS)
+        return self.shelf_on(self.paths(periods, count), undated_late)
 
     def shelf_ahead(self, periods: int, in_step: bool = False) -> Shelf:
         """For following later orders, by which goods that perish are gone. `in_step` is as for `paths`."""
@@ -121,19 +126,16 @@ class Position:
             self.drawn[key] = sum(own[1:], own[0])
         if not self.downstream:
             return self.drawn[key]
-        return self.drawn[key] + self.downstream.orders[self._downstream_periods(periods)]
+        return self.drawn[key] + self._from_below(self.downstream.orders, periods)
 
     def totals(self, periods: int, count: int, undated_late: bool = False) -> tuple[np.ndarray, np.ndarray]:
         """The units supplied and expired by each period, on each path."""
         lots = self.lots
-        waits = self._waits(count, undated_late) if len(self.lateness) or undated_late else np.zeros((1, 1), int)
-
-        def so_far(when: np.ndarray) -> np.ndarray:
-            cells = np.minimum(when[:, None] + waits, periods) * waits.shape[1] + np.arange(waits.shape[1])
-            units = np.bincount(cells.ravel(), lots["units"].repeat(waits.shape[1]), (periods + 1) * waits.shape[1])
-            return accumulated(units.reshape(periods + 1, -1)[:periods]).repeat(count // waits.shape[1], axis=1)
-
-        return so_far(lots["arrives"]), so_far(lots["expires"])
+        waits = self._waits(count, undated_late) if len(self.lateness) or undated_late else _NO_DELAYS
+        return (
+            _so_far(lots["units"], lots["arrives"], waits, periods, count),
+            _so_far(lots["units"], lots["expires"], waits, periods, count),
+        )
 
     def shelf_on(self, demand: np.ndarray, undated_late: bool = False) -> Shelf:
         terms, (periods, count), below = self.terms, demand.shape, self.downstream
@@ -147,7 +149,7 @@ class Position:
             end=terms.end,
             backorders=terms.backorders and not below,
             delays=delays,
-            penalty=below.penalty[self._downstream_periods(periods)] if below else _NO_PENALTY,
+            penalty=self._from_below(below.penalty, periods) if below else _NO_PENALTY,
             reordered_after=below.review if below else 0,
         )
 
@@ -177,15 +179,13 @@ class Position:
         return demand if seller.units == 1 else demand * seller.units
 
     def _quantiles(self, seller: Seller, periods: int) -> np.ndarray:
-        quantiles = seller.quantiles[
-            _repeating(np.arange(periods) + self.terms.start, len(seller.quantiles), self.season)
-        ]
+        quantiles = _repeating(seller.quantiles, self.terms.start, periods, self.season)
         quantiles[0] *= self.terms.first_share
         return quantiles
 
-    def _downstream_periods(self, periods: int) -> np.ndarray:
+    def _from_below(self, rows: np.ndarray, periods: int) -> np.ndarray:
         assert self.downstream
-        return _repeating(np.arange(periods), len(self.downstream.orders), self.cycle(self.downstream.review))
+        return _repeating(rows, 0, periods, self.cycle(self.downstream.review))
 
     def cycle(self, review: int) -> int:
         """The fewest whole reviews that cover a season."""
@@ -226,18 +226,31 @@ def _downstream(rows: Rows) -> Downstream:
     return Downstream(rows["orders"], rows["penalty"].reshape(len(rows["key"]), 3, -1), int(rows["review"][0]))
 
 
-def _repeating(steps: np.ndarray, known: int, season: int) -> np.ndarray:
-    """Past the `known` ones, the last `season` of them repeat."""
-    season = min(season, known)
-    return np.where(steps < known, steps, known - season + (steps - known) % season)
+@cached_njit()
+def _repeating(rows: np.ndarray, first: int, count: int, season: int) -> np.ndarray:
+    """`count` rows from the `first`. Past the end, the last `season` of them repeat."""
+    steps, season = np.arange(first, first + count), min(season, len(rows))
+    return rows[np.where(steps < len(rows), steps, len(rows) - season + (steps - len(rows)) % season)]
 
 
+@cached_njit()
+def _so_far(units: np.ndarray, when: np.ndarray, waits: np.ndarray, periods: int, count: int) -> np.ndarray:
+    """The running total of lots on each path. `waits` has a row for each lot, or none."""
+    added = np.zeros((periods + 1, count))
+    for lot in range(len(units)):
+        for path in range(count):
+            added[min(when[lot] + (waits[lot, path] if len(waits) else 0), periods), path] += units[lot]
+    return accumulated(added[:periods])
+
+
+@cached_njit()
 def _in_whole_units(demand: np.ndarray, arrival: int) -> np.ndarray:
     """Rounds the running total from the arrival, as totals are rounded. Rounding each period would lose slow sales."""
     sums = accumulated(demand)
-    before = sums[arrival - 1].copy() if arrival else 0.0
-    sums -= before - 0.5
-    np.floor(sums, out=sums)
-    np.subtract(sums[1:], sums[:-1], out=demand[1:])
-    demand[0] = sums[0] - np.floor(0.5 - before)
+    offsets = sums[arrival - 1] - 0.5 if arrival else np.full(sums.shape[1], -0.5)
+    rounded = np.floor(-offsets)
+    for t in range(len(demand)):
+        for path, offset in enumerate(offsets):
+            total = np.floor(sums[t, path] - offset)
+            demand[t, path], rounded[path] = total - rounded[path], total
     return demand

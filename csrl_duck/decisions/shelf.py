@@ -66,7 +66,7 @@ def knock_on(penalty: np.ndarray, t: int, short: float) -> tuple[float, float]:
     return cost, min(lost, short)
 
 
-@cached_njit(nogil=True)
+@cached_njit()
 def play(shelf: Shelf, quantity: float) -> Course:
     """With an order of `quantity`, and no later one. What other places lack until it arrives, they ask for again."""
     periods, paths = shelf.demand.shape
@@ -99,14 +99,16 @@ def in_sequence(shelf: Shelf) -> Shelf:
     return shelf._replace(delays=np.stack([first, np.maximum(second, first + 1) - shelf.review]))
 
 
+@cached_njit()
 def review_balance(shelf: Shelf, course: Course) -> tuple[np.ndarray, np.ndarray]:
     """For each path of a shelf `in_sequence`, the units too many and too few from this order to the next."""
-    if len(shelf.delays):
-        first = shelf.arrival + shelf.delays[0]
-        last = np.minimum(shelf.arrival + shelf.review + shelf.delays[1], first + shelf.life) - 1
-        periods, at_last = np.arange(len(course.short))[:, None], (last, np.arange(len(last)))
-        short, left = course.short * ((first <= periods) & (periods <= last)), (course.stock + course.waste)[at_last]
-    else:
-        stop = shelf.arrival + min(shelf.review, shelf.life)
-        short, left = course.short[shelf.arrival : stop], course.stock[stop - 1] + course.waste[stop - 1]
-    return left, short.max(axis=0) if shelf.backorders else short.sum(axis=0)
+    paths, is_late = course.short.shape[1], len(shelf.delays) > 0
+    left, lacking = np.empty(paths), np.zeros(paths)
+    for path in range(paths):
+        first = shelf.arrival + (shelf.delays[0, path] if is_late else 0)
+        stop = min(shelf.arrival + shelf.review + (shelf.delays[1, path] if is_late else 0), first + shelf.life)
+        left[path] = course.stock[stop - 1, path] + course.waste[stop - 1, path]
+        for t in range(first, stop):
+            short = course.short[t, path]
+            lacking[path] = max(lacking[path], short) if shelf.backorders else lacking[path] + short
+    return left, lacking

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from csrl_duck.engine.dask_executor import DaskExecutor
 from csrl_duck.errors import CsrlError, InputError
 from tests.cluster import tasks
 from tests.shell.project import csrl, write_project
+from warehouse.chain import generate
 
 TABLES = ("forecasts", "distributions", "total_distributions", "selected_features", "items", "blend_weights")
 
@@ -172,6 +174,22 @@ def test_whole_batches_run_on_the_workers_with_their_sql(cluster, local, tmp_pat
     assert here.isdisjoint(
         {"stage/series/periods", "features/examples", "blend/model_distributions", "predict/forecasts"}
     )
+
+
+def test_a_cluster_gives_a_chain_its_local_orders(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("csrl_duck.engine.batches.PERIODS_PER_BATCH", 400)
+
+    def orders(folder, *options):
+        shutil.copytree(Path(generate.__file__).parent, folder, ignore=shutil.ignore_patterns("*.duckdb"))
+        done = csrl(folder, "run", "--set", "model.method=recent_quantile", *options)
+        assert done.code == 0, done.err
+        tables = ("orders", "transfers", "planned_orders", "stock_projection", "lead_times")
+        with duckdb.connect(folder / "warehouse.duckdb") as db:
+            return {table: db.execute(f"from csrl.{table} order by all").fetchall() for table in tables}
+
+    alone = orders(tmp_path / "local")
+    assert all(alone.values())
+    assert orders(tmp_path / "cluster", "--scheduler", cluster.address) == alone
 
 
 def test_a_cluster_gives_the_local_comparison(cluster, tmp_path):
