@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from csrl_duck.compiled import cached_njit
-from csrl_duck.decisions.lookahead import Prices, best_safety, follow, learn_rule
+from csrl_duck.decisions.lookahead import Prices, Rule, best_safety, follow, learn_rule
 from csrl_duck.decisions.ordering import Choice
 from csrl_duck.decisions.position import Position
 from csrl_duck.decisions.shelf import DUST, Shelf, knock_on
@@ -50,13 +50,13 @@ def flow_of(position: Position, choice: Choice, until: int) -> Flow:
     orders = np.diff(ordered[: count + 1], axis=0)
     placed = terms.placed + terms.review * np.arange(count)
     orders[placed + shelf.arrival - terms.placed > terms.end] = 0
-    return Flow(placed, orders, _cuts(shelf, position.prices, balance, orders, terms.pack_size))
+    return Flow(placed, orders, _cuts(shelf, position.prices, balance, orders, rule))
 
 
 @cached_njit(nogil=True, error_model="numpy")
-def _cuts(shelf: Shelf, prices: Prices, balance: np.ndarray, orders: np.ndarray, pack: float) -> np.ndarray:
+def _cuts(shelf: Shelf, prices: Prices, balance: np.ndarray, orders: np.ndarray, rule: Rule) -> np.ndarray:
     """What is withheld from an order is missing at the end of its review period, and is then made up for."""
-    cuts, paths = np.zeros((len(orders), _DEPTHS, 3)), balance.shape[1]
+    cuts, paths, pack = np.zeros((len(orders), _DEPTHS, 3)), balance.shape[1], rule.pack
     leftover = prices.holding * shelf.review + prices.waste * (shelf.life <= shelf.review)
     for order in range(len(orders)):
         first = shelf.arrival + order * shelf.review
@@ -68,6 +68,8 @@ def _cuts(shelf: Shelf, prices: Prices, balance: np.ndarray, orders: np.ndarray,
                 left += np.minimum(balance[t], 0.0)
             if len(shelf.penalty) and shelf.penalty[t, 0, 1] > shelf.penalty[dearest, 0, 1]:
                 dearest = t
+        # A place that has lost sales needs less, unless its smallest order is more than it needs anyway.
+        needs_less = not shelf.backorders and rule.smallest <= most.mean() + 1
         # A cut can leave the shelf empty, and no more.
         most = np.maximum(most + left, orders[order]) * (orders[order] > 0)
         step = pack * max(ceil((left.mean() + _DEEPEST * left.std()) / (_DEPTHS - 1) / pack - DUST), 1)
@@ -76,11 +78,13 @@ def _cuts(shelf: Shelf, prices: Prices, balance: np.ndarray, orders: np.ndarray,
             withheld, cost, lost = 0.0, 0.0, 0.0
             for path in range(paths):
                 cut = most[path] if depth == _DEPTHS else min(depth * step, most[path])
+                if cut and orders[order, path] - cut < rule.smallest - DUST:  # Less than its minimum cannot be sent.
+                    cut = max(cut, orders[order, path])
                 short = max(cut - left[path], 0.0)
                 below, gone = knock_on(shelf.penalty, dearest, short) if len(shelf.penalty) else (0.0, short)
                 withheld += cut
                 cost += leftover * max(left[path] - cut, 0.0) + prices.shortage * short + below
-                lost += gone * (not shelf.backorders)
+                lost += gone * needs_less
             units = withheld - before[0]
             if depth and units > DUST:
                 cuts[order, depth - 1] = units / paths, (cost - before[1]) / units, (lost - before[2]) / units

@@ -22,7 +22,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 
 def learn_delays(supplier: Partition) -> Partition:
-    """For the `deliveries` and `profiles` of sql/stage/stock/delay_profiles.sql. Times are in days."""
+    """For the `deliveries` and `profiles` of sql/stage/lead_times/delay_profiles.sql. Times are in days."""
     seen, profiles, period = supplier["deliveries"], supplier["profiles"], supplier["period"]
     of_item, lateness = (seen["key"][:, part] if len(seen["key"]) else np.zeros(0, int) for part in (0, 1))
     first = int(min(lateness.min(initial=0), -np.ceil(profiles["promised"].max())))

@@ -163,7 +163,7 @@ def _search(shelf: Shelf, rule: Rule, prices: Prices, start: Point, step: Point,
                 found[place] = costs[(tried == steps).argmax()]
             else:
                 found[place] = cost_ahead(shelf, rule, prices, start[0] + steps * step[0], start[1] + steps * step[1])
-            if found[place] < found[best] * (1 - DUST) - DUST**2:
+            if found[place] < found[best] - abs(found[best]) * DUST - DUST**2:
                 best = place
         if high - low <= 4:
             return grid[best]

@@ -143,7 +143,7 @@ def _enough(lacking: np.ndarray, chance: float) -> float:
 def _cheapest(ascending: list[int], cost: Callable[[int], float]) -> int:
     """Of those that cost the same but for rounding error, the smallest."""
     costs = list(map(cost, ascending))
-    enough = min(costs) * (1 + DUST) + DUST**2
+    enough = min(costs) + abs(min(costs)) * DUST + DUST**2  # What a source saves its places can make a cost negative.
     return next(packs for packs, each in zip(ascending, costs, strict=True) if each <= enough)
 
 

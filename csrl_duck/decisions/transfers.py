@@ -147,8 +147,12 @@ def _added_up(source: Position, flows: list[Flow], periods: int, relief: float) 
         price = terms.under_cost / (terms.review if terms.backorders else 1) + relief
         for t, units in enumerate(source.paths(periods, in_step=True).mean(axis=1)):
             cuts[t + 1].append(np.array([[units, price, not terms.backorders]]))
-    penalty = np.stack([penalty_of(cuts[placed]) for placed in range(periods + 1)])
-    return orders, penalty
+    penalty = [penalty_of(cuts[0])]
+    for placed in range(1, periods + 1):
+        # All that can be lacking when nothing is ordered is an earlier order, which is asked for again.
+        is_ordered = any((each[:, 0] > DUST).any() for each in cuts[placed])
+        penalty.append(penalty_of(cuts[placed]) if is_ordered else penalty[-1])
+    return orders, np.stack(penalty)
 
 
 def _stock_before(source: Position, period: int) -> float:

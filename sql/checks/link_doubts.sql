@@ -24,15 +24,16 @@ where source is null and {{ name_of(links.place) }} in (select name from places 
 {% endif %}
 {% if links.kit %}
 union all
-select distinct 'unknown_kit', label, 1 from kit_parts where name not in (select {{ name_of(links.kit) }} from item_keys)
+select distinct 'unknown_kit', label, 1 from kit_parts where name not in (select {{ macros.product_name(macros.key_text(links.kit)) }} from item_keys)
 union all
 select 'incomplete', label, 1
 from item_keys
 inner join (
     select name, count(distinct source) as parts from kit_parts where source not in (select name from kit_parts) group by name
-) on {{ name_of(links.kit) }} = name
+) on {{ macros.product_name(macros.key_text(links.kit)) }} = name
 left join (select item, count(*) as stocked from item_links where is_kit group by item) using (item)
 where coalesce(stocked, 0) < parts
 union all
-select 'counted_kit', label, 1 from (select distinct item, label from stock_rows where on_hand > 0) semi join (from item_links where is_kit) using (item)
+select 'counted_kit', label, 1 from (select distinct item, label from stock_rows where on_hand > 0 or on_order > 0 union select item, item_keys.label from open_orders inner join item_keys using (item))
+    semi join (from item_links where is_kit) using (item)
 {% endif %}

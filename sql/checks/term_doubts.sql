@@ -18,3 +18,5 @@ with doubts as (
 )
 
 select kind, label as example, 1 as count from doubts inner join item_keys using (item) where kind is not null
+union all
+select 'spoils', label, 1 from stock where spoils_on_the_way

@@ -28,7 +28,7 @@ terms as (
         later_demand,
         over_cost,
         under_cost,
-        promised,
+        has_service_level,
         {{ panel.carries_over }} or shelf_life is not null as keeps,
         perishes and shelf_life is null as perishes,
         over_cost * {{ "(next_arrival - arrival)" | sql if panel.carries_over else 1 }} as review_over_cost,
@@ -64,9 +64,9 @@ baskets as (
 )
 
 select
-    terms.* exclude (promised),
+    terms.* exclude (has_service_level),
     policy,
-    coalesce(policies.promise, if(promised, under_cost, null), 0) as promise,
+    coalesce(policies.promise, if(has_service_level, under_cost, null), 0) as promise,
     if(apart > review, later_demand * least(apart, life, {{ furthest }}), 0) as usual_order,
     coalesce(order_cost * if(
         all_holding > 0, later_demand * holding_cost / all_holding, later_demand / nullif(all_demand, 0)

@@ -6,14 +6,14 @@
 {%- endmacro %}
 with drawn as (
     select
-        draws.*, later_demand, mean_demand, whole, loose, last_t, over_cost, under_cost, promised,
+        draws.*, later_demand, mean_demand, whole, loose, last_t, over_cost, under_cost, has_service_level,
         -- A place's own customers decide its cost of a shortage, if it has any.
         (mean_demand + 0.001) * (transfers = min(transfers) over (partition by draws.item))::integer as weight,
         over_cost / coalesce(parts, 1) as over_per_unit
     from draws
     inner join paces on seller = paces.item
     inner join items on seller = items.item
-    inner join (select item, promised from stock) as terms on draws.item = terms.item
+    inner join (select item, has_service_level from stock) as terms on draws.item = terms.item
     left join (select item as seller, {{ sums.exact("units") }} as parts from item_links where is_kit group by item) using (seller)
 ),
 
@@ -26,7 +26,7 @@ supplying as (
         bool_or(loose or units % 1 <> 0) as loose,
         if(count(last_t) = count(*), max(last_t), null) as last_t,
         {{ mean("over_per_unit") }} as borrowed_over_cost,
-        {{ mean("under_cost", "if(promised, 1, units)") }} as under_cost
+        {{ mean("under_cost", "if(has_service_level, 1, units)") }} as under_cost
     from drawn
     semi join (from drawn where seller <> item) using (item)
     group by item

@@ -34,6 +34,9 @@
 {# A place's, product's or supplier's name, however a table spells it. A number may be written as 7, 7.0 or 007. #}
 {% macro name_of(text) %}regexp_replace({{ squeezed(text) }}, '^0*(\d+)(\.0+)?$', '\1'){% endmacro %}
 
+{# The same for a product, unless the sales tell it from another only by its spelling. It needs `lookalikes`. #}
+{% macro product_name(text) %}if(list_contains((from lookalikes), {{ name_of(text) }}), {{ spaced(text) }}, {{ name_of(text) }}){% endmacro %}
+
 {# Whether a cell that a person typed names a key or attribute. A number may be written as 7, 7.0 or 007. #}
 {% macro typed_as(written, field, value) -%}
     {% if field.type in ("VARCHAR", "UUID", "DATE", "BOOLEAN") -%}

@@ -22,7 +22,7 @@ def table(rows):
     return pa.Table.from_pylist([{name: row.get(name) for name in names} for row in rows])
 
 
-def planned(shelves, places=None, tables=None, common_share=0.0, **sections):
+def planned(shelves, places=None, tables=None, common_share=0.0, as_of=None, **sections):
     """Each shelf is a row of stock, perhaps with `demand`: the quantiles of every day. `places` gives each its source.
 
     Returns the results by name, of which `orders` is by place, or by sku if there is one place.
@@ -51,7 +51,7 @@ def planned(shelves, places=None, tables=None, common_share=0.0, **sections):
     usual["stock"] |= {"on_hand": "on_hand", "ignore": ["price", "holding"]}
     config = parse_config({name: usual.get(name, {}) | sections.get(name, {}) for name in usual | sections})
     with Workspace(1) as work:
-        panel = stage(read_inputs(work, config, {name: table(each) for name, each in rows.items()}), config)
+        panel = stage(read_inputs(work, config, {name: table(each) for name, each in rows.items()}), config, as_of)
         work = panel.tables.schema("forecast")
         cells = (
             "select item, label, unnest(range(1, horizon + 1))::integer from item_keys join item_horizons using (item)"

@@ -69,3 +69,11 @@ def test_a_kit_is_out_of_stock_when_a_component_is(tmp_path):
     shop.run()
     assert {(day(n),) for n in range(45, 49)} <= set(shop.rows("select date from csrl.stockouts where sku = 'set'"))
     assert shop.proposed["mug"] >= 2 * 3 * 7 - 1
+
+
+def test_a_transfer_that_stands_for_a_store_with_no_count_is_not_sent_twice(tmp_path):
+    shop = small_chain(tmp_path, at_depot=200)
+    shop.run(), shop.orders()
+    shop.stock["depot"]["on_hand"], shop.stock["1"]["on_hand"] = 15, None
+    shop.run()
+    assert "more than there is of depot" in shop.orders(code=2)

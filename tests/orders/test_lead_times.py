@@ -137,3 +137,36 @@ def test_receipts_that_cannot_be_right_are_listed_and_left_out():
         "Receipts that missed their date by over a year": f"mill (ordered {day(-500)})",
         "Receipts from a supplier that no item has": "Mil",
     }
+
+
+def test_an_order_that_was_forgotten_teaches_nothing():
+    forgotten = {"supplier": "Mill", "ordered": day(-100), "received": None}
+    coming = [{"sku": "a", "place": "shop", "quantity": 24, "ordered": day(-120)}]
+    tables = {"receipts": [*receipts([0] * 18), forgotten], "open_orders": coming}
+    found = planned([SHELF], tables=tables, open_orders={"ordered": "ordered"})
+    assert found.units == {"a": 70} and found.lead_times[0].mean == 4
+    assert found.found["Receipts that are too long overdue to be still coming"] == f"Mill (ordered {day(-100)})"
+
+
+def test_only_recent_receipts_give_a_lead_time():
+    rows = receipts([0], lead=5) + receipts([0] * 9, lead=40, first=-900)
+    assert planned([SHELF | {"lead_time": None}], tables={"receipts": rows}).orders["a"].lead_time == 5
+
+
+def test_receipts_after_the_origin_give_no_lead_time():
+    rows = receipts([0], lead=5) + receipts([0] * 9, lead=30, first=TODAY - 10)
+    found = planned([SHELF | {"lead_time": None}], tables={"receipts": rows}, as_of=day(TODAY - 1))
+    assert found.orders["a"].lead_time == 5
+
+
+def test_a_supplier_whose_items_differ_in_lead_time_is_not_late_for_that():
+    shelves = [SHELF | {"sku": "a", "lead_time": 10}, SHELF | {"sku": "b", "lead_time": 30}]
+    [found] = planned(shelves, tables={"receipts": receipts([0] * 9, lead=10) + receipts([0] * 9, lead=30)}).lead_times
+    assert (found.count, found.on_time) == (9, 1)
+
+
+def test_an_open_order_is_due_on_a_delivery_day():
+    coming = [{"sku": "a", "place": "shop", "quantity": 1000, "ordered": day(TODAY - 5)}]
+    tables = {"open_orders": coming, "suppliers": [{"supplier": "Mill", "delivery_days": f"{day(TODAY + 3):%a}"}]}
+    found = planned([SHELF], tables=tables, open_orders={"ordered": "ordered"})
+    assert [row.arrivals for row in found.stock_projection[:4]] == [0, 0, 0, 1000] and not found.orders["a"].overdue

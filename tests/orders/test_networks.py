@@ -117,8 +117,8 @@ def test_the_suppliers_terms_hold_for_the_warehouse_alone():
     shelves = [DEPOT | {"on_hand": 30, "pack_size": 12}, *stores()]
     assert planned(shelves, TWO, suppliers={"minimum_value": 700}).units == {"depot": 72, "north": 10, "south": 20}
     assert planned(shelves, TWO, stock={"budget": 250}).units == {"depot": 24, "north": 10, "south": 20}
-    fresh = planned([shelves[0] | {"shelf_life": 1, "pack_size": 40}, *stores()], TWO)
-    assert fresh.orders["depot"].expected_waste == approx(10) and fresh.units["depot"] == 40
+    fresh = planned([shelves[0] | {"shelf_life": 2, "pack_size": 70}, *stores()], TWO)
+    assert fresh.orders["depot"].expected_waste == approx(10) and fresh.units["depot"] == 70
 
 
 def clark_scarf(mean, spread, store_lead, depot_lead, in_store, in_depot, penalty):
@@ -235,3 +235,70 @@ def test_goods_reach_a_store_with_the_life_that_the_warehouse_and_the_way_leave(
         return planned([depot, store], {"depot": None, "shop": "depot"}).units["shop"]
 
     assert [ordered(life) for life in (6, 8, 20)] == [30, 50, 70]
+
+
+def test_goods_that_would_expire_on_the_way_are_neither_sent_nor_bought():
+    north, south = stores(shelf_life=3)
+    found = planned([DEPOT | {"shelf_life": 3, "on_hand": 20}, north | {"lead_time": 2}, south], TWO)
+    assert found.units == {"depot": 20, "north": 0, "south": 20}
+    assert found.found["Items that would expire before a transfer arrives"] == "a / north"
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_chain_of_slow_items_in_packs_gets_orders_that_can_be_sent(seed):
+    random = np.random.default_rng(seed)
+    pack, held = int(random.choice([6, 24, 48])), int(random.choice([0, 0, 30, 100]))
+    terms = {"pack_size": pack, "holding": 0.02, "lead_time": 1, "review": 3, "minimum": int(random.choice([0, 50]))}
+    depot = DEPOT | {"on_hand": held, "pack_size": pack, "holding": 0.02, "lead_time": 5, "review": 7}
+    units = planned([depot, *stores(1, int(random.integers(1, 3)), **terms)], TWO).units
+    assert units["north"] + units["south"] <= held and all(each % pack == 0 for each in units.values())
+    assert units["depot"] + held >= 2 * max(pack, terms["minimum"])
+
+
+def test_a_warehouse_buys_enough_for_its_stores_minimums():
+    depot = DEPOT | {"on_hand": 100, "holding": 0.02, "lead_time": 5, "review": 7}
+    shelves = stores(10, 5, holding=0.02, lead_time=1, review=3, minimum=120)
+    assert planned([depot, *shelves], TWO).units["depot"] >= 2 * 120 - 100
+
+
+def routes(**rows):
+    return {"network": [{"place": place} | terms for place, terms in rows.items()]}
+
+
+def lead_times(found):
+    return {place: row.lead_time for place, row in found.orders.items()}
+
+
+def test_a_transfer_takes_the_time_of_every_leg_and_never_that_of_a_supplier():
+    shelves = [DEPOT | {"lead_time": 9}, *stores(lead_time=None)]
+    legs = routes(
+        depot={},
+        hub={"supplied_by": "depot", "lead_time": 3},
+        north={"supplied_by": "hub", "lead_time": 1},
+        south={"supplied_by": "depot", "lead_time": 2},
+    )
+    assert lead_times(planned(shelves, tables=legs)) == {"depot": 9, "north": 4, "south": 2}
+    assert lead_times(planned(shelves, TWO)) == {"depot": 9, "north": 0, "south": 0}
+    as_supplier = {"suppliers": [{"supplier": "Depot", "lead_time": 2, "minimum_value": 1e6}]}
+    found = planned([each | {"supplier": "Mill"} for each in shelves], TWO, as_supplier)
+    assert lead_times(found) == {"depot": 9, "north": 2, "south": 2} and found.orders["north"].minimum_value is None
+
+
+def test_a_place_that_buys_has_the_terms_in_its_own_row_but_no_constant_for_transfers():
+    shelves = [DEPOT | {"lead_time": None, "review": None}, *stores()]
+    below = {store: {"supplied_by": "depot"} for store in ("north", "south")}
+    depot = planned(shelves, tables=routes(depot={"lead_time": 5, "review": 7}, **below)).orders["depot"]
+    assert (depot.lead_time, depot.review) == (5, 7)
+    assert lead_times(planned(shelves, TWO, network={"lead_time": 2})) == {"depot": 0, "north": 2, "south": 2}
+
+
+def test_products_whose_codes_look_alike_stay_apart():
+    shelves = [each | {"sku": sku} for sku in ("007", "7") for each in (DEPOT | {"on_hand": 50}, stores()[0])]
+    kit = {"sku": "set", "place": "north", "demand": certain(3)}
+    found = planned([*shelves, kit], TWO, kits(("set", "7", 2)))
+    assert [(row.sku, row.order_quantity) for row in found.transfers] == [("007", 10), ("7", 16)]
+
+
+def test_a_kit_that_is_ordered_whole_is_a_component_of_another():
+    shelves = [{"sku": "set", "demand": certain(3)}, {"sku": "mug", "demand": certain(4)}]
+    assert planned(shelves, tables=kits(("set", "mug", 2), ("mug", "clay", 1))).units == {"set": None, "mug": 10}

@@ -142,3 +142,12 @@ def test_a_kit_is_sold_only_with_all_its_components(backorders):
         assert kit["sales"].sum() + unmet == sum(DEMAND["south"][FIRST:])
         assert box["shortage_cost"].sum() == 0
         assert policy != "own" or (short.any() and kit["shortage_cost"].sum() > 0)
+
+
+def test_goods_that_perish_with_their_review_can_still_leave_the_warehouse():
+    places = table([{"place": "depot"}, {"place": "south", "supplied_by": "depot"}])
+    config = config_for({("tea", "south"): [10] * DAYS}, [], network={"source": places})
+    shelves = [{"sku": "tea", "place": place, "lead_time": 0, "review": 1} for place in ("depot", "south")]
+    config |= {"costs": {"price": 10, "unit_cost": 5}, "stock": {"source": table(shelves), "on_hand": 0}}
+    ours = csrl_duck.simulate(config).simulation.filter(pl.col("policy") == "csrl", pl.col("date") < day(DAYS - 1))
+    assert (ours["sales"].sum(), ours["cost"].sum()) == (10 * (REPLAYED - 1), 0)

@@ -42,7 +42,7 @@ def simulate(inputs: Inputs, config: Config, as_of: date | None = None) -> Done:
     if not config.stock:
         raise InputError("The simulation needs a [stock] for the lead times and packs. Its on_hand may be 0.")
     latest = stage(inputs, config, as_of, ahead=False)
-    stock, _ = read_stock(inputs, config, config.stock, latest.frequency)
+    stock, _ = read_stock(inputs, config, config.stock, latest.timeline, as_of)
     work = latest.tables.about(stock)
     periods = set_up(work, inputs, latest, stock)
     reach = _reach(work, latest)

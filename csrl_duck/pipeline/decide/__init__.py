@@ -34,6 +34,8 @@ _OUTLOOKS = """outlooks struct(
 )[]"""
 _TRANSFERS = """transfers struct(item integer, policy integer, packs bigint, own_packs bigint, ideal_quantity double)[],
 downstream struct(item integer, policy integer, t integer, orders double[], penalty double[], review integer)[]"""
+# The grouping of one product's places. It has no name, since it is not shown.
+_BY_PRODUCT = ""
 # What the numerics read of each item.
 _OF_ITEMS = ("lots", "sellers", "distributions", "kit_distributions", "item_delays", "downstream")
 _PLAN = Function("plan_orders", plan_orders, "planned struct(item integer, placed integer, packs bigint)[]")
@@ -120,7 +122,7 @@ def _common_share(work: Workspace, config: Config) -> float:
     """Of the variance of items whose demand is added up: one product's at several places, or else any."""
     is_added_up = config.network or config.kits
     learnt: dict[str, float] = dict(work.table("group_correlations").fetchall() if is_added_up else ())
-    return learnt.get("", learnt.get("total", USUAL_GROUP_CORRELATION))
+    return learnt.get(_BY_PRODUCT, learnt.get("total", USUAL_GROUP_CORRELATION))
 
 
 def _plan_transfers(work: Workspace, forecast: Forecast) -> None:

@@ -29,6 +29,7 @@ _LEARN = Function(
 _FINDINGS: Kinds = {
     "backwards": ("warning", "Receipts that are dated before their order", "Not used. Correct their dates."),
     "far_off": ("warning", "Receipts that missed their date by over a year", "Not used. Correct their dates."),
+    "forgotten": ("warning", "Receipts that are too long overdue to be still coming", "Not used. Date or remove them."),
     "unmatched": ("warning", "Receipts from a supplier that no item has", "Not used. Check the names."),
 }
 

@@ -37,7 +37,10 @@ def read_links(reader: Reader, keys: tuple[Field, ...]) -> tuple[Links, tuple[Fi
     """Leaves `places` and `kit_parts`. A key becomes text if it must, as when stores 1 and 2 have a `depot`."""
     work, config = reader.work, reader.config
     place = _read_places(reader, config.network, keys) if config.network else None
-    kit = _read_kits(reader, config.kits, [key for key in keys if key != place]) if config.kits else None
+    others = [key for key in keys if key != place]
+    if config.network or config.kits:
+        work.create("stage/network/lookalikes", keys=others)
+    kit = _read_kits(reader, config.kits, others) if config.kits else None
     texts = {}
     for key, table in ((place, "places"), (kit, "kit_parts")):
         if key and work.rows("stage/network/foreign_names", key=key, table=table):

@@ -33,6 +33,11 @@ TERM_FINDINGS: Kinds = {
     ),
     "unknown_supplier": ("warning", "Items whose supplier is not in [suppliers]", "No supplier's terms apply."),
     "days_unused": ("warning", "Items whose supplier has order or delivery days", "Ignored: periods are not days."),
+    "spoils": (
+        "warning",
+        "Items that would expire before a transfer arrives",
+        "No order. A delivery can leave in the period after it comes. Have them delivered straight to that place.",
+    ),
     "short_life": ("warning", "Items that expire before the next delivery", "They will run out. Shorten the review."),
     "shut": (
         "info",
@@ -44,7 +49,7 @@ _STOCK_FINDINGS: Kinds = {
     "missing": (
         "warning",
         "Items with no stock figure",
-        "No order. Add them to the stock, with 0 if the shelf is empty.",
+        "No order, and no transfer from them. Add them to the stock, with 0 if the shelf is empty.",
     ),
     "negative": (
         "warning",
@@ -91,7 +96,7 @@ def schedule_orders(work: Workspace, inputs: Inputs, config: Config, timeline: T
     work = work.about(timeline, frequency)
     if config.stock.made_daily and not frequency.daily:
         raise InputError(f"stock.made_daily needs a forecast for each day, and this one is {frequency.adjective}.")
-    stock, sides = read_stock(inputs, config, config.stock, frequency)
+    stock, sides = read_stock(inputs, config, config.stock, timeline, as_of)
     work = work.about(stock)
     refuse_undeliverable(work)
     load_order_periods(work, timeline)

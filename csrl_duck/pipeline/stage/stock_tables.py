@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from difflib import get_close_matches
 
 from csrl_duck.config import Config
@@ -10,7 +11,6 @@ from csrl_duck.config.stock import AMOUNT, OF_THE_SHELF, Stock, Suppliers
 from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
-from csrl_duck.frequency import Frequency
 from csrl_duck.pipeline.findings import Kinds, errors, note_kinds, note_sources
 from csrl_duck.pipeline.stage.columns import (
     headers_of,
@@ -27,6 +27,7 @@ from csrl_duck.pipeline.stage.side_tables import SideTable, read_side_table
 from csrl_duck.pipeline.stage.suppliers import read_closures, read_routes, read_suppliers
 from csrl_duck.pipeline.stage.terms import faults, periods_per_unit, term_faults
 from csrl_duck.sources import Column, Reader
+from csrl_duck.timeline import Timeline
 
 # A date that is not a batch's own may be that of a count.
 _DATED = re.compile(
@@ -52,7 +53,11 @@ _LINK_FINDINGS: Kinds = {
         "Kits with a component that has no row of stock",
         "That is not ordered. A kit with none is ordered whole.",
     ),
-    "counted_kit": ("info", "Kits with stock of their own", "Only their components' stock counts."),
+    "counted_kit": (
+        "warning",
+        "Kits with stock of their own",
+        "Not counted, nor are their open orders. Add their components instead.",
+    ),
 }
 _FAULTS = {
     "rows": "the rows of one item disagree about {}. Its rows are shelves or batches, which share their terms and "
@@ -68,9 +73,12 @@ _FAULTS = {
 }
 
 
-def read_stock(inputs: Inputs, config: Config, stock: Stock, frequency: Frequency) -> tuple[Stock, list[SideTable]]:
+def read_stock(
+    inputs: Inputs, config: Config, stock: Stock, timeline: Timeline, as_of: date | None
+) -> tuple[Stock, list[SideTable]]:
     """Leaves `stock_rows`, `stock` and `open_orders`. Returns the section with its columns, and the tables read."""
-    work = inputs.tables.about(inputs, config)
+    frequency = timeline.periods.frequency
+    work = inputs.tables.about(inputs, config, timeline, frequency)
     with Reader(work, config, inputs.frames) as reader:
         headers = headers_of(reader, stock, "stock")
         of_products = headers_of(reader, config.items, "items") if inputs.items else []
@@ -80,8 +88,10 @@ def read_stock(inputs: Inputs, config: Config, stock: Stock, frequency: Frequenc
         coming = _read_open_orders(reader, inputs)
         suppliers, problems = read_suppliers(reader, config.suppliers or Suppliers(), stock.supplier, frequency)
         problems += read_closures(reader, config.supplier_closures)
+        of_places: list[str] = []
         if config.network and inputs.links.place:
-            problems += read_routes(reader, config.network, inputs.links.place.name, frequency)
+            of_places, wrong = read_routes(reader, config.network, inputs.links.place.name, frequency)
+            problems += wrong
         # With no lead time anywhere, a column that was not understood is likely to hold it.
         timed = stock.lead_time is not None or suppliers.lead_time is not None or bool(config.receipts)
         for section, table in (("stock", stock), ("suppliers", suppliers)):
@@ -92,11 +102,18 @@ def read_stock(inputs: Inputs, config: Config, stock: Stock, frequency: Frequenc
         work.create("stage/stock/stock_rows", settings=stock, tables=tables, cells=cells, periods_per_unit=converted)
         work.create("stage/network/item_links")
         read_receipts(reader, inputs, config.receipts)
-    work.create("stage/stock/stock", cells=cells, costs=config.costs, named=suppliers.given, frequency=frequency)
+    work.create(
+        "stage/stock/stock",
+        cells=cells,
+        costs=config.costs,
+        named=suppliers.given,
+        of_places=of_places,
+        as_of=as_of or date.max,
+    )
     if config.network:
-        work.create("stage/network/aged_stock", "stock", frequency=frequency)
+        work.create("stage/network/aged_stock", "stock")
     run(work, "stage/network/draws", "stage/network/supply_lines")
-    work.create("stage/stock/open_orders", coming=coming, open_orders=config.open_orders, frequency=frequency)
+    work.create("stage/stock/open_orders", coming=coming, open_orders=config.open_orders)
     note_sources(work)
     with telling_of_taken(stated, stock, "stock"):
         if problems := problems + _problems(work, config, stock, headers):

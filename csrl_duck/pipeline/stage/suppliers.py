@@ -29,12 +29,12 @@ def read_suppliers(
     return _read_deliveries(reader, named, key, "suppliers", "suppliers", frequency)
 
 
-def read_routes(reader: Reader, network: Network, place: str, frequency: Frequency) -> list[str]:
-    """Leaves `routes`: the terms on which each place gets its transfers. Returns what is wrong."""
+def read_routes(reader: Reader, network: Network, place: str, frequency: Frequency) -> tuple[list[str], list[str]]:
+    """Leaves `routes`: the terms of each place's transfers. Returns those that are columns, and what is wrong."""
     network = network.model_copy(update={"place": place})
     network, problems = _read_deliveries(reader, network, place, "network", "routes", frequency)
     note_unused(reader, network, "network", headers_of(reader, network, "network"))
-    return problems
+    return [column.alias for column in _terms(network)], problems
 
 
 def _read_deliveries(

@@ -38,7 +38,7 @@ const TERMS = {
   "Bias": "How much too high the forecasts were in total. Below zero, they were too low.",
   "In range": "How often the sales fell within the forecast's 80% range.",
   "Fill rate": "The share of demand that was met from the shelf.",
-  "Cover rule": "A simple rule to compare with: order up to a multiple of the recent demand over the lead time and the time to the next order. The multiple is the one that did best in hindsight, so no one could have chosen better.",
+  "Cover rule": "A simple rule to compare with: order up to a multiple of the recent demand over the lead time and the time to the next order. The multiple is the one that did best in hindsight, which no one could have known beforehand.",
   "Cluster": "A group of similar items, which share what is learnt about their features.",
 };
 

@@ -5,7 +5,7 @@ with opening as (
     select
         item,
         period,
-        coalesce(shelf_life, if(perishes, lead_time + review, {{ never }}))::integer as life,
+        coalesce(shelf_life, if(perishes, lead_time + review + is_source::integer, {{ never }}))::integer as life,
         ceil(recent * least(lead_time + review, life) - 1e-9) as units
     from replayed_periods
     inner join stock using (item)

@@ -6,7 +6,8 @@ select
     placed,
     arrival as promised,
     greatest(arrival + coalesce(delay, 0), placed) as arrives,
-    arrives + coalesce(shelf_life - 1, if(perishes, next_arrival - arrival - 1, {{ never }})) as expires,
+    -- What perishes with its review period can still leave, for other places, as the next begins.
+    arrives + coalesce(shelf_life - 1, if(perishes, next_arrival - arrival - 1 + is_source::integer, {{ never }})) as expires,
     order_quantity as units,
     order_cost / count(*) over (partition by policy, supplier) as fee
 from {{ orders | identifier }}

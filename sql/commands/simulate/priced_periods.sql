@@ -19,6 +19,14 @@ periods as (
     cross join (select policy from policies)
     left join replayed_demand using (item, period, date)
     left join shelf_periods using (policy, item, period)
+),
+
+-- What leaves for other places as the next period begins is not left over.
+transferred as (
+    select policy, source as item, placed - 1 as period, {{ sums.exact("units") }} as leaving
+    from placed_lots
+    inner join replayed_items using (item)
+    group by all
 )
 
 select
@@ -26,7 +34,7 @@ select
     coalesce(placed.units, 0) as order_quantity,
     coalesce(arrived.units, 0) as arrivals,
     {{ "least(owed, demand)" | sql if stock.backorders else "demand - sales" | sql }} as short,
-    coalesce(stock * (holding_cost + if(closing.item is null, 0, leftover_cost)) + waste * waste_cost, 0) as overstock_cost,
+    coalesce(stock * holding_cost + if(closing.item is null, 0, stock - coalesce(leaving, 0)) * leftover_cost + waste * waste_cost, 0) as overstock_cost,
     coalesce(under_cost, 0) * {{ "if(charging.item is null, 0, owed)" | sql if stock.backorders else "short" | sql }} as shortage_cost,
     coalesce(fee, 0) as order_cost,
     overstock_cost + shortage_cost + order_cost as cost
@@ -34,6 +42,7 @@ from periods
 inner join (select item, under_cost from items) using (item)
 left join replayed_items using (item)
 left join closing using (item, period)
+left join transferred using (policy, item, period)
 left join charging using (item, period)
 left join (select policy, item, placed as period, units, fee from placed_lots) as placed using (policy, item, period)
 left join (

@@ -7,8 +7,7 @@ with known as (
     from stock
     inner join shelves using (item)
     inner join supply_lines using (item)
-    qualify is_ordered and bool_and(is_ordered or item not in (select source from stock where source is not null))
-        over (partition by family)
+    qualify is_ordered and bool_and(is_ordered or not is_source) over (partition by family)
 )
 
 select

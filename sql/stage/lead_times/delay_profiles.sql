@@ -4,7 +4,7 @@ with lines as (
     from deliveries
     where fault is null
     -- An open order may be listed among the receipts too.
-    qualify line is not null or not bool_or(line is not null and is_open) over (partition by shipper, ordered, promise)
+    qualify line is not null or not bool_or(line is not null and is_open) over (partition by shipper, ordered)
 ),
 
 parts as (
@@ -16,8 +16,8 @@ parts as (
 shared as (
     select
         *,
-        units::double / sum(units) over (partition by shipper, ordered, promise)::double as share_of_supplier,
-        units::double / sum(units) over (partition by shipper, ordered, promise, item)::double as share_of_item
+        units::double / sum(units) over (partition by shipper, ordered)::double as share_of_supplier,
+        units::double / sum(units) over (partition by shipper, ordered, item)::double as share_of_item
     from parts
 ),
 
@@ -48,8 +48,8 @@ counts as (
     select
         shipper,
         if(grouping(item) = 1, -1, item) as profile,
-        count(distinct (ordered, promise)) filter (not is_open) as received,
-        count(distinct (ordered, promise)) filter (is_open) as still_open
+        count(distinct ordered) filter (not is_open) as received,
+        count(distinct ordered) filter (is_open) as still_open
     from lines
     group by grouping sets ((shipper), (shipper, item))
 )

@@ -1,15 +1,12 @@
 -- One row per order and item of the last two years: the days by which it missed its promise, or has so far if it `is_open`.
 -- With no date that was promised, the promise is the stated lead time, and then the next day for deliveries.
-with limits as (
-    select 2 * 365 as memory
-),
-
-terms as (
-    select item, shipper, round(lead_time * {{ frequency.mean_days }})::integer as lead_days, delivery_days from stock
+{% from "macros/ordering.sql" import due_day, patience, receipt_memory %}
+with terms as (
+    select item, shipper, lead_days, delivery_days from stock
 ),
 
 usual as (
-    select shipper, quantile_disc(lead_days, 0.5) as lead_days, bit_or(delivery_days) as delivery_days from terms group by shipper
+    select shipper, list(distinct lead_days) as stated, bit_or(delivery_days) as delivery_days from terms group by shipper
 ),
 
 -- The item's own supplier is meant, unless the row names another.
@@ -31,22 +28,32 @@ lines as (
 {% endif %}
 ),
 
-promised as (
+timed as (
     select
         lines.*,
         usual.shipper is not null as is_known,
-        ordered + coalesce(terms.lead_days, usual.lead_days) as soonest,
-        coalesce(terms.delivery_days, usual.delivery_days) as days,
-        coalesce(due, soonest + if({{ frequency.daily }}, list_min([
-            wait for wait in range(7) if days & (1 << ((isodow(soonest) - 1 + wait) % 7)) > 0
-        ]), 0)::integer) as promise,
         coalesce(received > {{ today }}, true) as is_open,
-        (if(is_open, {{ today }}, received) - promise)::integer as lateness
+        -- A row that names no item was for those of its supplier whose lead time fits it best.
+        coalesce(terms.lead_days, list_min([
+            [if(coalesce(received > {{ today }}, true), -days, abs(received - ordered - days)), days] for days in stated
+        ])[2]) as lead_days,
+        coalesce(terms.delivery_days, usual.delivery_days) as delivery_days
     from lines
     left join usual using (shipper)
     left join terms on own_item = terms.item
-    cross join limits
-    where coalesce(ordered, due - usual.lead_days) between {{ today }} - memory and {{ today }}
+),
+
+promised as (
+    select
+        *,
+        coalesce(due, {{ due_day("ordered", "lead_days", "delivery_days", frequency) }}) as promise,
+        (if(is_open, {{ today }}, received) - promise)::integer as lateness
+    from timed
+    where coalesce(ordered, due - lead_days::integer) between {{ today }} - {{ receipt_memory }} and {{ today }}
+),
+
+worst as (
+    select shipper, max(lateness) as latest from promised where not is_open and lateness <= {{ most_days_off }} group by shipper
 )
 
 select
@@ -63,5 +70,7 @@ select
         when received < ordered then 'backwards'
         when not is_known then 'unmatched'
         when abs(lateness) > {{ most_days_off }} then 'far_off'
+        when is_open and lateness > {{ patience("lead_days", "latest", frequency) }} then 'forgotten'
     end as fault
 from promised
+left join worst using (shipper)

@@ -1,7 +1,7 @@
 -- One row per item that is there for others' sake: a component beside its kit, or a product at a place further up.
 -- If the stock lists items, only those count that it has. `has_no_till` says that its place has never sold anything.
 {% import "macros/staging.sql" as macros %}
-{% macro name_of(key, table) %}{{ macros.name_of(macros.key_text(key, (table ~ "." ~ key.column) | sql)) }}{% endmacro %}
+{% macro name_of(key, table) %}{{ (macros.name_of if key == links.place else macros.product_name)(macros.key_text(key, (table ~ "." ~ key.column) | sql)) }}{% endmacro %}
 {% macro with_sources(rows, key, sources) %}
     from {{ rows | sql }}
 {% if key %}

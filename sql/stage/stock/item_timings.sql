@@ -5,8 +5,8 @@
 {% macro weekdays(column) %}{{ column | sql if frequency.daily else every_day }}{% endmacro %}
 with shut_days as (
     select distinct supplier, unnest(range(first_day, last_day + 1, interval 1 day))::date as day
-    from (select distinct supplier, shipper, source is null as sells from stock)
-    inner join supplier_closures on name is null and sells or {{ macros.name_of("name") }} = shipper
+    from (select distinct supplier, shipper, source is null as is_bought from stock)
+    inner join supplier_closures on name is null and is_bought or {{ macros.name_of("name") }} = shipper
 ),
 
 shut_periods as (

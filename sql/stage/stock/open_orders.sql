@@ -1,9 +1,10 @@
 -- One row per order that has not arrived, with the day on which it is due if that is known.
 {% import "macros/staging.sql" as macros %}
 {% import "macros/units.sql" as units %}
+{% from "macros/ordering.sql" import due_day %}
 {% if coming %}
 {% macro date(name) %}{{ ("given." ~ name) | sql if coming.has(name) else "null::date" | sql }}{% endmacro %}
-{% set due %}coalesce({{ date("due") }}, {{ date("ordered") }} + round(lead_time * {{ frequency.mean_days }})::integer){% endset %}
+{% set due %}coalesce({{ date("due") }}, {{ due_day(date("ordered"), "lead_days", "delivery_days", frequency) }}){% endset %}
 select
     item,
     format('{} (due {})', item_keys.label, coalesce(({{ due }})::varchar, 'on no date')) as label,

@@ -6,7 +6,13 @@ with lines as (
         sum(order_quantity) as proposed,
         -- What the user's open orders list has left already.
         sum(coalesce(wanted.issued_quantity, standing.issued_quantity, order_quantity) - coalesce(listed, 0)) as sent
-    from (select item, order_date, order_quantity, supplied_by_item from {{ rows.stored("orders") }} where supplied_by_item is not null)
+    from (
+        -- A place with no count has no date, and any transfer that was issued to it stands.
+        select item, coalesce(order_date, standing_date) as order_date, order_quantity, supplied_by_item
+        from {{ rows.stored("orders") }}
+        left join (select item, min(order_date) as standing_date from standing_lines group by item) using (item)
+        where supplied_by_item is not null
+    )
     left join (select item, order_date, issued_quantity from wanted_lines) as wanted using (item, order_date)
     left join standing_lines as standing using (item, order_date)
     group by supplied_by_item
