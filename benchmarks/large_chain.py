@@ -1,4 +1,4 @@
-"""Writes a generated chain for `benchmarks.order_speed`: `python -m benchmarks.large_chain FOLDER`.
+"""Writes a generated chain for `benchmarks.speed`: `python -m benchmarks.large_chain FOLDER`.
 
 One depot supplies all the stores, and holds from none to three weeks of each product. Its suppliers are often late.
 """
@@ -12,10 +12,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 DAYS, SUPPLIERS, FIRST = 90, 20, np.datetime64(date(2024, 1, 1))
-CONFIG = """\
+FORECASTS = """\
 sales = { source = "sales.parquet", item = ["product", "place"], date = "date", demand = "units" }
 costs = { source = "places.parquet", by = "place", price = 5, unit_cost = 3, holding = "holding" }
 forecast.horizon = 14
+"""
+ORDERS = """\
 stock = { source = "stock.parquet", on_hand = "on_hand" }
 network.source = "places.parquet"
 receipts.source = "receipts.parquet"
@@ -58,7 +60,8 @@ def write(folder: Path, stores: int, products: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, columns in tables.items():
         pq.write_table(pa.table(columns), folder / f"{name}.parquet")
-    (folder / "csrl.toml").write_text(CONFIG, encoding="utf-8")
+    (folder / "forecasts.toml").write_text(FORECASTS, encoding="utf-8")
+    (folder / "orders.toml").write_text(FORECASTS + ORDERS, encoding="utf-8")
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ Runs that are compared take turns, and each figure is the median of `--repeats`.
 
 import argparse
 import os
+import resource
 import statistics
 import tempfile
 import time
@@ -121,19 +122,28 @@ def workers(options: argparse.Namespace) -> None:
     print(spread.shares)
 
 
+def local(options: argparse.Namespace) -> None:
+    """Each config's run, against the first's."""
+    runs = [partial(first_run, config) for config in options.configs]
+    tell([config.name for config in options.configs], in_turns(options.repeats, *runs))
+
+
 def cluster(options: argparse.Namespace) -> None:
-    """A run on a local Dask cluster: the share of the CPU time that is spent by `csrl` itself."""
+    """Each config's run on a local Dask cluster, and the share of the CPU time that is spent by `csrl` itself."""
     from distributed import Client, LocalCluster
 
     with LocalCluster(n_workers=2, threads_per_worker=1, dashboard_address=None) as local, Client(local) as client:
-        before = sum(client.run(time.process_time).values())
-        run = first_run(options.configs[0], "--scheduler", local.scheduler_address)
-        theirs = sum(client.run(time.process_time).values()) - before
-    print(f"csrl {run}, workers {theirs:.1f} CPU s: its share is {run.cpu / (run.cpu + theirs):.1%}\n  {run.shares}")
+        for config in options.configs:
+            before = sum(client.run(time.process_time).values())
+            run = first_run(config, "--scheduler", local.scheduler_address)
+            theirs = sum(client.run(time.process_time).values()) - before
+            peak = max(client.run(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss).values()) / 2**20
+            print(f"{config.name}: csrl {run}, workers {theirs:.1f} CPU s and at most {peak:.2f} GiB each")
+            print(f"  its share is {run.cpu / (run.cpu + theirs):.1%}: {run.shares}", flush=True)
 
 
 def main() -> None:
-    commands = {command.__name__: command for command in (against, function, history, workers, cluster)}
+    commands = {command.__name__: command for command in (against, function, history, workers, local, cluster)}
     about = "\n".join(f"{name}: {command.__doc__}" for name, command in commands.items())
     parser = argparse.ArgumentParser(
         "python -m benchmarks.speed", None, __doc__, about, formatter_class=argparse.RawDescriptionHelpFormatter
