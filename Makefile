@@ -8,7 +8,7 @@ demo: .venv/.has-product
 	$(BIN)/csrl demo $(ARGS)
 
 # These run whole jobs, night after night or with servers, a browser or processes of their own.
-END_TO_END := tests/warehouse tests/report tests/cluster tests/examples tests/dirty \
+END_TO_END := tests/warehouse tests/server tests/report tests/cluster tests/examples tests/dirty \
 	tests/api/test_dbt.py \
 	tests/orders/test_columns_and_units.py tests/orders/test_stores.py tests/orders/test_what_is_on_the_shelf.py \
 	tests/orders/test_order_log.py tests/orders/test_planners_edits.py tests/orders/test_stockouts.py tests/orders/test_changes_and_plans.py \

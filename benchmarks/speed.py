@@ -85,19 +85,26 @@ def against(options: argparse.Namespace) -> None:
 
 
 def function(options: argparse.Namespace) -> None:
-    """`csrl_forecast` on ten items, again and again on one connection, beside `csrl run`."""
-    config, seconds = generated(10, 200), []
+    """`csrl_forecast` on ten items and one connection, fitting and from a stored model, beside `csrl run`."""
+    config = generated(10, 200)
+    columns = "item_col := 'item', date_col := 'date', demand_col := 'units', known_cols := ['promo']"
+    arguments = f"{columns}, horizon := {_HORIZON}, over_cost := 1, under_cost := 3"
     with duckdb.connect() as db:
         csrl_duck.register(db)
         db.read_parquet(str(config.with_name("sales.parquet"))).create("sales")
-        for _ in range(1 + options.repeats):
+
+        def seconds(given: str) -> float:
             began = time.perf_counter()
-            db.sql(f"""from csrl_forecast('sales', item_col := 'item', date_col := 'date', demand_col := 'units',
-                known_cols := ['promo'], horizon := {_HORIZON}, over_cost := 1, under_cost := 3)""").fetchall()
-            seconds.append(time.perf_counter() - began)
+            db.sql(f"from csrl_forecast('sales', {given})").fetchall()
+            return time.perf_counter() - began
+
+        first = seconds(arguments)
+        db.execute(f"create table model as from csrl_train('sales', {arguments})")
+        turns = [(seconds(arguments), seconds("model_table := 'model'")) for _ in range(options.repeats)]
+    fitting, stored = map(statistics.median, zip(*turns, strict=True))
     [run] = in_turns(options.repeats, partial(first_run, config))
-    later = statistics.median(seconds[1:])
-    print(f"first call {seconds[0]:.2f} s, later calls {later:.2f} s, csrl run {run.wall:.2f} s")
+    print(f"first call {first:.2f} s, later calls {fitting:.2f} s, csrl run {run.wall:.2f} s")
+    print(f"from a stored model {stored:.2f} s, which is {stored / fitting:.2f} of the call that fits")
 
 
 def history(options: argparse.Namespace) -> None:

@@ -6,12 +6,23 @@ from typing import TYPE_CHECKING, Any
 from csrl_duck.errors import CsrlError, InputError
 
 if TYPE_CHECKING:
-    from csrl_duck.api.commands import backtest, compare, run, simulate
+    from csrl_duck.api.commands import backtest, compare, run, simulate, train
     from csrl_duck.api.orders import orders
     from csrl_duck.api.registration import register
     from csrl_duck.api.results import Results
 
-__all__ = ["CsrlError", "InputError", "Results", "backtest", "compare", "orders", "register", "run", "simulate"]
+__all__ = [
+    "CsrlError",
+    "InputError",
+    "Results",
+    "backtest",
+    "compare",
+    "orders",
+    "register",
+    "run",
+    "simulate",
+    "train",
+]
 
 # Imported on first use, since every command starts by importing this package.
 _HOMES = {
@@ -22,6 +33,7 @@ _HOMES = {
     "register": "registration",
     "run": "commands",
     "simulate": "commands",
+    "train": "commands",
 }
 
 

@@ -17,6 +17,8 @@ class Expression(NamedTuple):
     sql: str
     at_origin: bool = True
     """It reads something that is known only afterwards, so it cannot be read at the target."""
+    columns: frozenset[str] = frozenset()
+    """Those that it reads, in lower case."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Scenario(NamedTuple):
     changed: list[Field]
     custom: Custom
     """An expression for each changed column, and then the condition."""
+    shifts_price: bool
+    """It works out the selling price from the planned one. So where none is planned, the usual promotions go on."""
 
 
 class Ratios(NamedTuple):

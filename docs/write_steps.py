@@ -22,6 +22,7 @@ from csrl_duck.pipeline.fit import fit
 from csrl_duck.pipeline.model import Model
 from csrl_duck.pipeline.predict import predict
 from csrl_duck.pipeline.stage import read_inputs, stage
+from csrl_duck.store.catalog import named_rows
 
 SQL = Path(__file__).parents[1] / "sql"
 
@@ -131,8 +132,8 @@ def rehearsed() -> dict[str, Run]:
     ):
         inputs = read_inputs(work, config, frames)
         panel = stage(inputs, config)
-        work.load("model_rows", (model := fit(panel, config.model)).rows())
-        Model.load(work, "model_rows")
+        work.load("model_rows", named_rows(*run.train(inputs, config), "model"))
+        model = Model.load(work, "model_rows")
         first, _ = run.results_of(model, panel)
         compare.compare(inputs, config).tables.create("commands/compare/size_bands")
         unfitted, plain = (config.model.model_copy(update={"method": name}) for name in ("prior", "recent_quantile"))

@@ -37,7 +37,8 @@ def _start(programs):
 
     def run(program, *arguments):
         command = [programs / program, "-D", folder / "data", *arguments]
-        subprocess.run(command, user=owner, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        environment = os.environ | {"HOME": str(Path(f"~{owner or ''}").expanduser())}
+        subprocess.run(command, user=owner, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
 
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
+from difflib import get_close_matches
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from csrl_duck.config.data import CostTerms
+from csrl_duck.config.data import WAYS, CostTerms
 from csrl_duck.config.model import Backtest, Settings
+from csrl_duck.config.section import fold
 from csrl_duck.errors import InputError, suggest
+from csrl_duck.pipeline.model_table import ModelTable
 
+ORDER_KEYS = {
+    **{name: f"{name}.source" for name in ("stock", "open_orders", "suppliers", "receipts", "network", "kits")},
+    **{name: f"stock.{name}" for name in ("on_hand", "lead_time", "review", "pack_size", "shelf_life", "budget")},
+}
 CONFIG_KEYS = {
     "sales": "sales.source",
     "item_col": "sales.item",
@@ -34,7 +41,17 @@ CONFIG_KEYS = {
     "timezone": "sales.timezone",
     **{name: f"model.{name}" for name in Settings.model_fields},
     **{name: f"backtest.{name}" for name in Backtest.model_fields},
+    "price_col": "sales.price",
+    "list_price": "costs.price",
+    **{name: f"costs.{name}" for name in ("unit_cost", "salvage")},
+    "holding_cost": "costs.holding",
+    **ORDER_KEYS,
 }
+_COMMON = (
+    *("item_col", "date_col", "demand_col", "horizon", "over_cost", "under_cost", "service_level"),
+    *("known_cols", "price_col", "stock", "scenarios", "model_table", "as_of"),
+)
+_TERMS = CostTerms.model_fields.keys()
 _REQUIRED = ("sales", "item_col", "date_col", "demand_col", "horizon")
 _NAMES = {key: name for name, key in CONFIG_KEYS.items()}
 
@@ -42,16 +59,24 @@ _NAMES = {key: name for name, key in CONFIG_KEYS.items()}
 def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
     known = list(known)
     if unknown := [name for name in names if name not in known]:
-        raise InputError(*(f"There is no argument {name!r}. {suggest(name, known)}" for name in unknown))
+        raise InputError(*(f"There is no argument {name!r}. {_nearest(name, known)}" for name in unknown))
 
 
-def config_values(settings: Any, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """The sections of csrl.toml in `settings`, with each argument laid over its key."""
-    refuse_unknown(arguments, CONFIG_KEYS)
+def _nearest(name: str, known: list[str]) -> str:
+    common = [each for each in _COMMON if each in known]
+    if "horizon" not in known or get_close_matches(name.casefold(), known):
+        return suggest(name, known)
+    return f"The common ones are {', '.join(common)}. The manual's functions.md has all."
+
+
+def config_values(settings: Any, arguments: Mapping[str, Any], model: ModelTable | None = None) -> dict[str, Any]:
+    """The sections of csrl.toml in `settings`, with each argument laid over its key, and a model's recipe under all."""
     if not isinstance(settings, Mapping):
         raise InputError("settings takes sections of csrl.toml, such as {'features': {'funnel': ['views', 'carts']}}.")
     values = {name: dict(section) if isinstance(section, Mapping) else section for name, section in settings.items()}
     given = {name: value for name, value in arguments.items() if value is not None}
+    if "scenarios" in given:
+        values["scenarios"] = given.pop("scenarios")
     for name, key in CONFIG_KEYS.items():
         section = key.partition(".")[0]
         if (name in given or name in _REQUIRED) and not isinstance(values.setdefault(section, {}), dict):
@@ -60,19 +85,54 @@ def config_values(settings: Any, arguments: Mapping[str, Any]) -> dict[str, Any]
     for name, value in given.items():
         section, key = CONFIG_KEYS[name].split(".")
         values[section][key] = value
-    if "costs" in given and not values["costs"].keys() & CostTerms.model_fields.keys():
+    if model:
+        _follow_recipe(values, model)
+    if "costs" in given and not values["costs"].keys() & _TERMS:
         values["costs"] |= {"over": "over_cost", "under": "under_cost"}
+    if "stock" in given:
+        values["stock"].setdefault("on_hand", "on_hand")
+    if "price_col" in given and not values.get("plans"):
+        _add_known(values["sales"], [given["price_col"]])
     return values
+
+
+def _follow_recipe(values: dict[str, Any], model: ModelTable) -> None:
+    recipe = {name: dict(section) for name, section in model.values.items()}
+    if not values.get("plans"):
+        _add_known(recipe["sales"], model.planned)
+    for name, kept in recipe.items():
+        if not isinstance(own := values.get(name, {}), dict):
+            continue
+        if own.get("query"):
+            kept.pop("source", None)
+        values[name] = _costs_over(kept, own) if name == "costs" else kept | own
+
+
+def _costs_over(kept: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Some of the model's terms can be changed, or its table. Any other way of stating costs replaces them all."""
+    terms = own.keys() & _TERMS
+    merged = kept | own
+    has_columns = any(isinstance(merged[term], str) for term in merged.keys() & _TERMS)
+    if not terms <= kept.keys() or (not terms and "source" in own and not has_columns):
+        return own
+    return merged if has_columns else {key: merged[key] for key in merged.keys() - {"source", "by", "default"}}
+
+
+def _add_known(sales: dict[str, Any], names: list[Any]) -> None:
+    known = sales.get("known", [])
+    known = list(known) if isinstance(known, list | tuple) else [known]
+    sales["known"] = known + [name for name in names if fold(str(name)) not in map(fold, map(str, known))]
 
 
 def _drop_replaced(values: dict[str, Any], given: Mapping[str, Any]) -> None:
     """A table replaces a section's query, and one way of stating costs replaces another."""
-    for section in given.keys() & {"sales", "items", "costs"}:
+    for section in (name for name in given if CONFIG_KEYS[name].endswith(".source")):
         for key in ("query", "postgres"):
             values[section].pop(key, None)
-    if ways := given.keys() & {"service_level", "over_cost", "under_cost"}:
-        kept = () if "service_level" in ways else ("over", "under")
-        for term in CostTerms.model_fields.keys() - kept:
+    terms = {CONFIG_KEYS[name].removeprefix("costs.") for name in given} & _TERMS
+    if terms:
+        alike = {term for way in WAYS if terms <= set(way) for term in way}
+        for term in _TERMS - alike:
             values["costs"].pop(term, None)
 
 
@@ -118,5 +178,6 @@ def naming_arguments() -> Iterator[None]:
 
 def in_argument_names(message: str) -> str:
     message = message.replace("`over` and `under`", "`over_cost` and `under_cost`")
+    message = message.replace("`price` and", "`list_price` and").replace("`holding` for", "`holding_cost` for")
     message = message.replace("--as-of", "as_of").removeprefix("config: ")
     return re.sub(r"(?<![\w'.])[a-z]+\.\w+", lambda found: _NAMES.get(found[0], found[0]), message)

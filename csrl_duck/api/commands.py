@@ -1,9 +1,11 @@
-"""`run`, `backtest`, `simulate` and `compare`, as Python functions."""
+"""`run`, `train`, `backtest`, `simulate` and `compare`, as Python functions."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext
 from datetime import date
 from typing import Any, Unpack
+
+import polars as pl
 
 from csrl_duck.api import arguments, steps
 from csrl_duck.api.band import check_level, set_band
@@ -19,6 +21,7 @@ from csrl_duck.errors import InputError
 
 _STEPS: dict[str, steps.Step] = {
     "run": steps.forecast,
+    "train": steps.train,
     "backtest": steps.backtest,
     "simulate": steps.simulate,
     "compare": steps.compare,
@@ -33,6 +36,14 @@ def run(source: Source | Mapping[str, Any] = "csrl.toml", /, **options: Unpack[O
     the results are also stored and published as by the command, unless `store=False`.
     """
     return _command("run", source, **options)
+
+
+def train(source: Source | Mapping[str, Any] = "csrl.toml", /, **options: Unpack[Options]) -> pl.DataFrame:
+    """Fits a model, and returns it as a table for `model_table`. It stores nothing.
+
+    The arguments are those of `run`.
+    """
+    return _command("train", source, **(options | {"store": False})).model
 
 
 def backtest(source: Source | Mapping[str, Any] = "csrl.toml", /, **options: Unpack[Options]) -> Results:
@@ -65,25 +76,29 @@ def _command(
         raise InputError(f"workers is {workers}, and must be at least 1.")
     if confidence_level is not None and command != "run":
         raise InputError(f"confidence_level is an argument of run, and not of {command}.")
+    if named.get("model_table") is not None and command in ("simulate", "compare"):
+        raise InputError(f"{command} fits its own models, and takes no model_table.")
     check_level(confidence_level)
-    with arguments.naming_arguments() if "item_col" in named else nullcontext():
-        request, origin = read_request(source, settings or {}, named), arguments.origin(as_of)
+    with arguments.naming_arguments() if named.keys() & {"item_col", "model_table"} else nullcontext():
+        origin = arguments.origin(as_of)
+        request = read_request(source, settings or {}, named, origin)
         stored = request.has_database if store is None else store
         return (_as_job if stored else _in_memory)(command, request, origin, workers, confidence_level)
 
 
 def _as_job(command: str, request: Request, as_of: date | None, workers: int | None, level: float | None) -> Results:
     with open_job(command, request.config, workers, LoggedProgress()) as job:
+        inputs = job.read_inputs(request.frames, request.model)
         if command == "run":
-            done = forecast_and_land(job, as_of, frames=request.frames).done
+            done = forecast_and_land(job, inputs, as_of).done
         else:
-            job.land(done := _STEPS[command](job.read_inputs(request.frames), request.config, as_of), as_of)
+            job.land(done := _STEPS[command](inputs, request.config, as_of), as_of)
         set_band(done.tables, level)  # After landing, since every stored band must mean the same.
         return collect(*done, command)
 
 
 def _in_memory(command: str, request: Request, as_of: date | None, workers: int | None, level: float | None) -> Results:
     def task(work: Workspace) -> Results:
-        return collect(*steps.answer(_STEPS[command], work, request.config, request.frames, as_of, level), command)
+        return collect(*steps.answer(_STEPS[command], work, request, as_of, level), command)
 
     return in_workspace(task, workers, LoggedProgress())

@@ -25,6 +25,13 @@ class Options(TypedDict, total=False):
     service_level: float | str
     costs: Source
     """A table of costs by item, which may be the sales. By default its columns are `over_cost` and `under_cost`."""
+    list_price: float | str
+    """In place of those costs: the usual selling price, as a number or a column of `costs`. It needs `unit_cost`."""
+    unit_cost: float | str
+    salvage: float | str
+    holding_cost: float | str
+    price_col: str
+    """The column of selling prices, which gives revenue and elasticities. It becomes one of `known_cols`."""
     known_cols: str | Sequence[str]
     past_cols: str | Sequence[str]
     available_col: str
@@ -39,6 +46,29 @@ class Options(TypedDict, total=False):
     country: str
     timezone: str
     """The zone in whose days a `TIMESTAMPTZ` is counted. It is UTC by default, whatever the session's."""
+    model_table: Source
+    """What `csrl_train` returned, or `csrl.model`. Nothing is fitted, and its arguments need not be given again."""
+    stock: Source
+    """A table of what is on the shelves. Columns such as `lead_time` and `supplier` are taken by their names."""
+    on_hand: float | str
+    """Units in stock: a number, or a column of `stock`, which by default is `on_hand`."""
+    lead_time: float | str
+    review: float | str
+    pack_size: float | str
+    shelf_life: float | str
+    budget: float
+    open_orders: Source
+    """A table with the columns of [`[open_orders]`](config.md#open_orders)."""
+    suppliers: Source
+    """A table with the columns of [`[suppliers]`](config.md#suppliers)."""
+    receipts: Source
+    """A table with the columns of [`[receipts]`](config.md#receipts)."""
+    network: Source
+    """A table with the columns of [`[network]`](config.md#network)."""
+    kits: Source
+    """A table with the columns of [`[kits]`](config.md#kits)."""
+    scenarios: Mapping[str, Any]
+    """The section [`[scenarios]`](config.md#scenarios), such as `{'cut': {'set': {'price': 'price * 0.9'}}}`."""
     method: Method
     learner: Learner
     loss: Loss

@@ -39,11 +39,14 @@ class TableFunction(Protocol):
 
 
 FUNCTIONS: dict[str, TableFunction] = {
-    "csrl_forecast": PipelineFunction("forecasts", steps.forecast),
-    "csrl_totals": PipelineFunction("totals", steps.forecast),
+    "csrl_forecast": PipelineFunction("forecasts", steps.bare_forecast),
+    "csrl_totals": PipelineFunction("totals", steps.bare_forecast),
     "csrl_quantiles": PipelineFunction("quantiles", steps.forecast),
     "csrl_drivers": PipelineFunction("drivers", steps.forecast),
     "csrl_actuals_and_forecasts": PipelineFunction("actuals_and_forecasts", steps.forecast),
+    "csrl_orders": PipelineFunction("orders", steps.forecast, needs="stock"),
+    "csrl_scenarios": PipelineFunction("scenarios", steps.forecast, needs="scenarios"),
+    "csrl_train": PipelineFunction("model", steps.train),
     "csrl_accuracy": PipelineFunction("accuracy", steps.backtest),
     "csrl_backtest": PipelineFunction("costs", steps.backtest),
     "csrl_select_features": PipelineFunction("selected_features", steps.forecast),

@@ -4,14 +4,17 @@ import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any, Protocol
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from csrl_duck.api import arguments
 from csrl_duck.config import Config, parse_config, read_config
 from csrl_duck.errors import InputError
+from csrl_duck.pipeline.model_table import ModelTable
 
 
 class Frame(Protocol):
@@ -29,18 +32,23 @@ class Request:
     frames: dict[str, pa.Table]
     has_database: bool
     """The caller has a project whose results belong in its database."""
+    model: ModelTable | None = None
 
 
-def read_request(source: Source | Mapping[str, Any], settings: Mapping[str, Any], named: Mapping[str, Any]) -> Request:
+def read_request(
+    source: Source | Mapping[str, Any], settings: Mapping[str, Any], named: Mapping[str, Any], as_of: date | None = None
+) -> Request:
     """`source` is a config, as a file or a mapping, or else the sales."""
-    own = ("as_of", "workers", "settings", "confidence_level")
+    own = ("as_of", "workers", "settings", "confidence_level", "scenarios", "model_table")
     arguments.refuse_unknown(named, [*arguments.CONFIG_KEYS.keys() - {"sales"}, *own])
+    named = dict(named)
+    model = None if (given := named.pop("model_table", None)) is None else ModelTable.read(_model_rows(given), as_of)
     file = Path(source) if isinstance(source, str | os.PathLike) and Path(source).suffix == ".toml" else None
     written = read_config(file) if file else source if isinstance(source, Mapping) else {"sales": {"source": source}}
-    values = arguments.config_values(_merged(written, settings), named)
+    values = arguments.config_values(_merged(written, settings), named, model)
     if not file and not isinstance(source, Mapping):
         arguments.complete(values)
-    frames = {}
+    frames = dict(model.frames) if model else {}
     for name, section in arguments.source_sections(values):
         match section.get("source"):
             case os.PathLike() as path:
@@ -50,7 +58,17 @@ def read_request(source: Source | Mapping[str, Any], settings: Mapping[str, Any]
             case frame:
                 section["source"] = label = f"the {name} frame"
                 frames[label] = _to_arrow(frame, name)
-    return Request(parse_config(values, file and file.resolve().parent), frames, bool(file) or "database" in values)
+    config = parse_config(values, file and file.resolve().parent)
+    return Request(config, frames, bool(file) or "database" in values, model)
+
+
+def _model_rows(source: Source) -> pa.Table:
+    if not isinstance(source, str | os.PathLike):
+        return _to_arrow(source, "model_table")
+    try:
+        return pq.read_table(source)
+    except (OSError, pa.ArrowException):
+        raise InputError(f"model_table: {source} is not a Parquet file. Give one, or what `train` returned.") from None
 
 
 def _merged(below: Any, above: Any) -> Any:

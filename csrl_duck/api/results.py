@@ -1,6 +1,7 @@
 """What the Python functions return."""
 
 from collections.abc import Iterator
+from datetime import date
 
 import polars as pl
 
@@ -14,10 +15,13 @@ _VIEWS = ("quantiles", "total_quantiles", "drivers", "actuals_and_forecasts")
 
 
 class Results:
-    """A command's result tables as polars frames: `results.forecasts`, or `results["forecasts"]`."""
+    """A command's result tables as polars frames: `results.forecasts`, or `results["forecasts"]`.
 
-    def __init__(self, tables: dict[str, pl.DataFrame]) -> None:
-        self._tables = tables
+    `results.origin` is the last period of sales that was used.
+    """
+
+    def __init__(self, tables: dict[str, pl.DataFrame], origin: date) -> None:
+        self._tables, self.origin = tables, origin
 
     def __getitem__(self, name: str) -> pl.DataFrame:
         if name not in self._tables:
@@ -36,7 +40,7 @@ class Results:
         return iter(self._tables)
 
     def __dir__(self) -> list[str]:
-        return list(self)
+        return [*self, "origin"]
 
     def __repr__(self) -> str:
         return f"Results({', '.join(f'{name}: {len(table):,} rows' for name, table in self._tables.items())})"
@@ -48,4 +52,5 @@ def collect(work: Workspace, panel: Panel, command: str) -> Results:
         for table in declared().values()
         if table.command == command and (table.name in _VIEWS or (table.work_table and work.has(table.work_table)))
     ]
-    return Results({name: pl.DataFrame(named_rows(work, panel, name)) for name in names})
+    names = ["model"] if command == "train" else names
+    return Results({name: pl.DataFrame(named_rows(work, panel, name)) for name in names}, panel.origin)

@@ -1,12 +1,11 @@
 """What each function does with its inputs. The commands are imported late, so that registering is quick."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from datetime import date
 from importlib import import_module
 
-import pyarrow as pa
-
 from csrl_duck.api.band import set_band
+from csrl_duck.api.requests import Request
 from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.panel import Done
@@ -17,11 +16,10 @@ from csrl_duck.pipeline.stage import Inputs, read_inputs, stage
 Step = Callable[[Inputs, Config, date | None], Done]
 
 
-def answer(
-    step: Step, work: Workspace, config: Config, frames: Mapping[str, pa.Table], as_of: date | None, level: float | None
-) -> Done:
+def answer(step: Step, work: Workspace, request: Request, as_of: date | None, level: float | None = None) -> Done:
     """Does the step, with nothing stored, and tells of its findings. `level` is that of the forecasts' band."""
-    done = step(read_inputs(work, config, frames), config, as_of)
+    config = request.config
+    done = step(read_inputs(work, config, request.frames, request.model), config, as_of)
     note_faults(work)
     refuse_warnings(work, config)
     tell_findings(work)
@@ -43,5 +41,5 @@ def _command(module: str, name: str) -> Step:
     return lambda *given: getattr(import_module(f"csrl_duck.commands.{module}"), name)(*given)
 
 
-forecast = _command("run", "forecast")
+forecast, bare_forecast, train = (_command("run", name) for name in ("forecast", "bare_forecast", "train"))
 backtest, simulate, compare = (_command(name, name) for name in ("backtest", "simulate", "compare"))

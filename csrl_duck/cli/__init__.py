@@ -19,6 +19,7 @@ from csrl_duck.cli.orders import orders
 from csrl_duck.cli.publish import publish
 from csrl_duck.cli.report import report
 from csrl_duck.cli.run import run
+from csrl_duck.cli.serve import serve
 from csrl_duck.cli.simulate import simulate
 from csrl_duck.cli.sql import sql
 from csrl_duck.errors import CsrlError
@@ -31,7 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (demo, init, check, run, orders, backtest, simulate, compare, report, publish, sql, explain):
+for command in (demo, init, check, run, orders, backtest, simulate, compare, report, publish, serve, sql, explain):
     # Left to itself, the list of commands cuts each summary off at the end of the line.
     app.command(short_help=str(command.__doc__).splitlines()[0])(command)
 

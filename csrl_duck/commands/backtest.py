@@ -14,7 +14,7 @@ from csrl_duck.config import Config
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.panel import Done
-from csrl_duck.pipeline.fit import fit
+from csrl_duck.pipeline.fit import model_for
 from csrl_duck.pipeline.predict import predict
 from csrl_duck.pipeline.stage import Inputs, stage
 from csrl_duck.progress import Progress
@@ -67,7 +67,7 @@ def backtest(inputs: Inputs, config: Config, as_of: date | None = None) -> Done:
     earlier = config.for_earlier_origins(frequency=latest.frequency.name)
     for number, cutoff in enumerate(cutoffs, 1):
         work.progress.info(f"Origin {number} of {len(cutoffs)}: {cutoff}")
-        with earlier_panel(inputs, earlier, cutoff) as panel, (model := fit(panel, config.model)).tables:
+        with earlier_panel(inputs, earlier, cutoff) as panel, (model := model_for(panel, inputs.model)).tables:
             forecast = predict(model, panel)
             for table in ("costs", "accuracy"):
                 forecast.tables.append(f"commands/backtest/{table}", into=work, outcomes=work.located("outcomes"))

@@ -86,7 +86,7 @@ def _rehearse_run(panel: Panel) -> None:
     work.store("series", "from series semi join items using (item)")
     few = replace(panel, tables=work)
     model = fit(few, config.model, features)
-    model.pack()
+    model.pack({})
     scratch = config.model_copy(update={"database": str(Path(work.folder.name) / "rehearsal.duckdb")})
     run = replace(Run.begin("run", config).with_input(panel), is_current=True, is_live=True)
     land(results_of(model, few)[0].tables, scratch, panel, run)

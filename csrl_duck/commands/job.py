@@ -19,6 +19,7 @@ from csrl_duck.installation import refuse_broken_library
 from csrl_duck.panel import Done
 from csrl_duck.pipeline.faults import note_faults
 from csrl_duck.pipeline.findings import refuse_warnings, tell_findings
+from csrl_duck.pipeline.model_table import ModelTable
 from csrl_duck.pipeline.stage import Inputs, read_inputs
 from csrl_duck.progress import Progress
 from csrl_duck.publish import publish, publish_failure
@@ -48,9 +49,9 @@ class Job:
         """The run of this command that schema `csrl` showed when the job began."""
         return current(self.earlier, self.run.command)
 
-    def read_inputs(self, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
+    def read_inputs(self, frames: Mapping[str, pa.Table] | None = None, model: ModelTable | None = None) -> Inputs:
         """The user's tables, with what earlier runs remember of their items."""
-        inputs = read_inputs(self.work, self.config, frames)
+        inputs = read_inputs(self.work, self.config, frames, model)
         recall(self.work, self.config, inputs.keys, current(self.earlier, "run"))
         return inputs
 

@@ -14,12 +14,13 @@ from csrl_duck.errors import InputError
 from csrl_duck.panel import Done, Panel
 from csrl_duck.pipeline.decide import Orders, decide
 from csrl_duck.pipeline.findings import refuse_warnings
-from csrl_duck.pipeline.fit import fit, refreshed
+from csrl_duck.pipeline.fit import model_for, refreshed
 from csrl_duck.pipeline.model import Model
 from csrl_duck.pipeline.predict import predict
 from csrl_duck.pipeline.predict.explaining import explain
 from csrl_duck.pipeline.predict.scenarios import try_scenarios
 from csrl_duck.pipeline.stage import Inputs, stage
+from csrl_duck.pipeline.stage.recipe import recipe_of
 from csrl_duck.progress import Progress
 from csrl_duck.store.memory import recall_positions
 from csrl_duck.store.runs import Run
@@ -54,23 +55,19 @@ def run(
 ) -> Outcome:
     """Forecasts, stores the results and publishes them. `force` overrides the guards."""
     with open_job("run", config, workers, progress, refresh, keep_work, dry) as job:
-        return forecast_and_land(job, as_of, refresh, force, frames)
+        return forecast_and_land(job, job.read_inputs(frames), as_of, refresh, force)
 
 
 def forecast_and_land(
-    job: Job,
-    as_of: date | None = None,
-    refresh: bool = False,
-    force: bool = False,
-    frames: Mapping[str, pa.Table] | None = None,
+    job: Job, inputs: Inputs, as_of: date | None = None, refresh: bool = False, force: bool = False
 ) -> Outcome:
     config = job.config
-    panel = stage(job.read_inputs(frames), config, as_of)
+    panel = stage(inputs, config, as_of)
     job.run = job.run.with_input(panel)
     guard(panel, job.run, job.previous, as_of, force)
     refuse_warnings(job.work, config)
-    model = refreshed(_stored_model(job), panel, config.model) if refresh else fit(panel, config.model)
-    model.pack()
+    model = refreshed(_stored_model(job), panel, config.model) if refresh else model_for(panel, inputs.model)
+    model.pack(recipe_of(model, inputs, panel))
     if config.stock and not is_backfill(job.previous, panel, as_of):
         recall_positions(job.work, config, job.run, job.earlier)
     done, orders = results_of(model, panel)
@@ -81,7 +78,21 @@ def forecast_and_land(
 def forecast(inputs: Inputs, config: Config, as_of: date | None = None) -> Done:
     """A run that neither reads nor writes a database."""
     panel = stage(inputs, config, as_of)
-    return results_of(fit(panel, config.model), panel)[0]
+    return results_of(model_for(panel, inputs.model), panel)[0]
+
+
+def bare_forecast(inputs: Inputs, config: Config, as_of: date | None = None) -> Done:
+    """Only its forecasts, totals and distributions."""
+    panel = stage(inputs, config, as_of)
+    return Done(predict(model_for(panel, inputs.model), panel).tables, panel)
+
+
+def train(inputs: Inputs, config: Config, as_of: date | None = None) -> Done:
+    """Only its model. One that was given is refreshed."""
+    panel = stage(inputs, config, as_of)
+    model = refreshed(inputs.model.model(panel) if inputs.model else None, panel, config.model)
+    model.pack(recipe_of(model, inputs, panel))
+    return Done(panel.tables.schema("trained", model.tables), panel)
 
 
 def results_of(model: Model, panel: Panel) -> tuple[Done, Orders | None]:

@@ -94,7 +94,7 @@ class Items(Keyed):
 
 
 # Each way of stating costs, as the terms that it needs.
-_WAYS = (
+WAYS = (
     ("over", "under"),
     ("service_level",),
     ("price", "unit_cost"),
@@ -133,7 +133,7 @@ class CostTerms(Section):
 
     @model_validator(mode="after")
     def _terms_make_costs(self) -> Self:
-        if tuple(self.terms) not in _WAYS:
+        if tuple(self.terms) not in WAYS:
             found = f", not {' with '.join(self.terms)}" if self.terms else ""
             raise ValueError(
                 "give `over` and `under`; or `service_level`; or `price` and `unit_cost`, "

@@ -52,15 +52,23 @@ class Publish(Section):
     """A `postgresql://` URL, without the password, of a database that gets the results in one transaction."""
     postgres_schema: str = Field(default="csrl", min_length=1)
     """The PostgreSQL schema that gets the results."""
+    functions: bool = False
+    """Also install the forecasting functions in `postgres`, and publish the model there. It needs a superuser."""
+    python: str | None = None
+    """For `functions`: a Python on the server that has this version of csrl. By default, the one that runs csrl."""
     keep_exports: int | None = Field(default=None, ge=2)
     """How many Parquet and CSV subfolders to keep; all if left out."""
     tables: Names = ()
-    """The tables for every target but the snapshot. If left out: all, but for CSV and xlsx only a planner's."""
+    """The tables for every target but the snapshot. If left out: all but `model`; for CSV and xlsx, a planner's."""
 
     @property
     def targets(self) -> dict[str, str]:
         names = ("snapshot", "parquet", "csv", "xlsx", "postgres")
         return {name: target for name in names if (target := getattr(self, name))}
+
+    @property
+    def has_model(self) -> bool:
+        return self.functions or "model" in self.tables
 
     @field_validator("tables")
     @classmethod
@@ -75,6 +83,10 @@ class Publish(Section):
     def _targets_differ(self) -> Self:
         if len({Path(target) for target in self.targets.values()}) < len(self.targets):
             raise ValueError("two targets are the same. Give each its own file or folder.")
+        if self.functions and not self.postgres:
+            raise ValueError(
+                "`functions` needs `postgres`, the server that gets them. `csrl serve` starts one for you."
+            )
         return self
 
 

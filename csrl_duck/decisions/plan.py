@@ -46,7 +46,7 @@ def plan_orders(block: Partition) -> Partition:
 def _plan(position: Position, dates: np.ndarray) -> np.ndarray:
     given, pack = position.terms, position.terms.pack_size
     # The smallest order takes so long to sell that holding it costs more than it earns.
-    too_large = given.holding_cost * position.fewest_packs * pack > 2 * given.later_demand * given.under_cost
+    too_large = given.holding_cost * position.fewest_packs * pack > 2 * given.later_demand * given.usual_under_cost
     if too_large and given.later_demand > 0 and not given.promise:
         return np.zeros(len(dates), np.int64)
     dates = dates + (position.arrival - given.arrival) * np.array([0, 1, 1])
@@ -56,7 +56,7 @@ def _plan(position: Position, dates: np.ndarray) -> np.ndarray:
     terms = Terms(
         leftover=given.holding_cost if given.keeps else given.over_cost,
         per_period=given.keeps,
-        shortage=given.under_cost,
+        shortage=given.usual_under_cost,
         waste=given.waste_cost * given.keeps,
         promise=given.promise,
         slack=0.5 if given.whole else position.dust,

@@ -1,5 +1,6 @@
 """A fitted model: tables and a little metadata. It is plain data, so loading one can never run code."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
@@ -28,7 +29,8 @@ SHARED = (
 )
 """What all items share. A method that has no use for one of these tables lacks it."""
 
-_SPEC = "spec"
+SPEC = "spec"
+_VERSION = "csrl's version"
 _CONFIG_KEYS = {
     "sales": ("demand", "available", "aggregate", "price"),
     "items": ("cluster", "country"),
@@ -49,6 +51,16 @@ class Spec(BaseModel, frozen=True):
     faults: tuple[str, ...] = ()
     """The shared parts that had a fault while it was fitted."""
 
+    @classmethod
+    def read(cls, parts: Mapping[str, bytes]) -> Self:
+        try:
+            spec = cls.model_validate_json(parts.get(SPEC) or b"")
+        except ValidationError:
+            raise InputError("The model was not made by this version of csrl. Fit it again.") from None
+        if (theirs := spec.reads.get(_VERSION)) != (ours := version("csrl-duck")):
+            raise InputError(f"The model was made by csrl {theirs}, and this is {ours}. Fit it again.")
+        return spec
+
 
 @dataclass(frozen=True)
 class Model:
@@ -59,36 +71,27 @@ class Model:
     faults: tuple[Fault, ...] = ()
     """Those of its fitting, with the items that they touched, if it was fitted here."""
 
-    def pack(self) -> None:
-        """Leaves `shared_models`, which has the spec and each shared table as bytes."""
-        parts = {_SPEC: self.spec.model_dump_json().encode()}
+    def pack(self, recipe: Mapping[str, bytes]) -> None:
+        """Leaves `shared_models`, which has the spec, the parts of a recipe and each shared table as bytes."""
+        parts = {SPEC: self.spec.model_dump_json().encode(), **recipe}
         for name in filter(self.tables.owns, SHARED):
             parts[name] = as_bytes(self.tables.table(name).order("all").to_arrow_table())
         self.tables.load("shared_models", pa.table({"name": list(parts), "model": list(parts.values())}))
 
-    def rows(self) -> pa.Table:
-        """All of it as one table, which can be stored anywhere or sent to a worker. Items go by their labels."""
-        self.pack()
-        return self.tables.arrow("fit/model_rows")
-
     @classmethod
     def load(cls, work: Workspace, table: str) -> Self:
-        """From a table of such rows, for the items that `work` has read."""
-        parts = dict(work.table(table).filter("name is not null").select("name, model").fetchall())
-        try:
-            spec = Spec.model_validate_json(parts.pop(_SPEC, b""))
-        except ValidationError:
-            raise InputError("The model was not made by this version of csrl. Fit it again.") from None
-        tables = work.schema("model")
-        tables.create("fit/loaded_models", "item_models", rows=table)
-        for name, packed in parts.items():
-            tables.load(name, as_table(packed))
+        """From a table with the rows of `csrl.model`, for the items that `work` has read."""
+        parts = dict(work.table(table).filter("csrl_details is null").select("csrl_part, csrl_model").fetchall())
+        spec, tables = Spec.read(parts), work.root.schema("model")
+        work.append("fit/loaded_models", "item_models", into=tables, rows=table)
+        for name in parts.keys() & SHARED:
+            tables.load(name, as_table(parts[name]))
         return cls(spec, tables)
 
     def unsuited(self, panel: Panel, settings: Settings) -> str | None:
         """Why a refresh should fit afresh, if it should."""
-        if changed := _changed(self.spec.reads | self.spec.purpose, reads_of(panel) | purpose_of(panel, settings)):
-            return f"Since the models were stored, {changed} changed"
+        if changed := differing(self.spec.reads | self.spec.purpose, reads_of(panel) | purpose_of(panel, settings)):
+            return f"Since the models were stored, {' and '.join(changed)} changed"
         if (age := (panel.origin - self.spec.fitted_on).days) > panel.config.refresh.max_age_days:
             return f"The stored models are {age} days old"
         if self.spec.faults:
@@ -98,14 +101,16 @@ class Model:
         return None
 
     def require(self, panel: Panel) -> None:
-        if changed := _changed(self.spec.reads, reads_of(panel)):
-            raise InputError(f"The model does not suit this data: {changed} changed. Fit it again.")
+        then, now = self.spec.reads, reads_of(panel)
+        if changes := [f"{name} changed from {then.get(name)!r} to {now[name]!r}" for name in differing(then, now)]:
+            raise InputError(f"The model does not suit this data: {'; '.join(changes)}. Fit it again.")
 
 
 def reads_of(panel: Panel) -> dict[str, JsonValue]:
     config = panel.config.model_dump(mode="json", include=set(_CONFIG_KEYS))
     return {
-        "csrl's version": version("csrl-duck"),
+        _VERSION: version("csrl-duck"),
+        "the keys": [f"{key.name.lower()} {'INTEGER' if 'INT' in key.type else key.type}" for key in panel.keys],
         "the frequency": panel.frequency.name,
         "the known columns": [field.name for field in panel.known],
         "the past columns": [field.name for field in panel.past],
@@ -122,6 +127,6 @@ def purpose_of(panel: Panel, settings: Settings) -> dict[str, JsonValue]:
     }
 
 
-def _changed(then: dict[str, JsonValue], now: dict[str, JsonValue]) -> str:
+def differing(then: dict[str, JsonValue], now: dict[str, JsonValue]) -> list[str]:
     # Custom features are numbered in their order, which equal dicts need not share.
-    return " and ".join(name for name in now if repr(then.get(name)) != repr(now[name]))
+    return [name for name in now if repr(then.get(name)) != repr(now[name])]

@@ -37,7 +37,9 @@ class Edition:
     def tables(self, spreadsheet: bool = False) -> list[Table]:
         if self.config.publish.tables:
             return [declared()[name] for name in dict.fromkeys(self.config.publish.tables)]
-        tables = [table for table in declared().values() if table.spreadsheet or not spreadsheet]
+        tables = [
+            table for table in declared().values() if (table.spreadsheet if spreadsheet else not table.on_request)
+        ]
         return sorted(tables, key=lambda table: table.name != "forecasts")
 
     def layout(self, table: Table) -> Layout:

@@ -47,6 +47,8 @@ class Table:
     """It also has rows for live forecasts, which `run` makes."""
     spreadsheet: bool = False
     """CSV and xlsx exports hold it by default."""
+    on_request: bool = False
+    """It is not published by default."""
     attributes: bool = False
     """In schema csrl, it also has the item's attributes."""
 
@@ -58,12 +60,14 @@ class Layout:
     table: Table
     keys: tuple[Key, ...] = ()
     attributes: tuple[Key, ...] = ()
+    last: tuple[Column, ...] = ()
+    """Further results, which are not stored."""
 
     @property
     def results(self) -> dict[str, Column]:
         """The declared columns and `item_key`, by their public names."""
         columns = (*self.table.columns, ITEM_KEY) if self.table.per_item else self.table.columns
-        return {result_name(column.name, self.keys): column for column in columns}
+        return {result_name(column.name, self.keys): column for column in (*columns, *self.last)}
 
 
 @cache
@@ -99,4 +103,4 @@ def schema_in(database: Path) -> str:
 def named_rows(work: Workspace, panel: Panel, name: str) -> pa.Table:
     """A public table straight from the work tables: keys under their own names, no `run_id`, in key order."""
     layout = layout_of(declared()[name], panel.keys, panel.attributes)
-    return work.arrow("store/landing/named_rows", layout=layout, scope="work", declared=declared())
+    return work.about(panel).arrow("store/landing/named_rows", layout=layout, scope="work", declared=declared())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from csrl_duck.config.source import postgres_url
 from csrl_duck.errors import BusyError, CsrlError, InputError
@@ -18,6 +18,19 @@ _BUSY = ("40", "55P03", "55006", "57014")
 _SERVER_FAULTS = ("08", "53", "57", "58", "XX")
 # A refused connection has no SQLSTATE, only words.
 _BUSY_WORDS = ("too many clients", "too many connections", "connection slots are reserved", "the database system is")
+# PostgreSQL's name for each type that is sent. The driver does not check that they agree, and would store rubbish.
+POSTGRES_TYPES = {
+    "BIGINT": "bigint",
+    "BLOB": "bytea",
+    "BOOLEAN": "boolean",
+    "DATE": "date",
+    "DOUBLE": "double precision",
+    "DOUBLE[]": "double precision[]",
+    "VARCHAR[]": "text[]",
+    "INTEGER": "integer",
+    "TIMESTAMP": "timestamp without time zone",
+    "VARCHAR": "text",
+}
 
 
 @contextmanager
@@ -42,6 +55,12 @@ def connect(url: str) -> Iterator["Connection"]:
         yield connection
 
 
+def run_script(cursor: Any, statements: str) -> None:
+    # `execute` takes only one statement, and `executescript` would commit first.
+    cursor.adbc_statement.set_sql_query(statements)
+    cursor.adbc_statement.execute_update()
+
+
 def failure(error: Exception, lead: str, otherwise: type[CsrlError]) -> CsrlError:
     """The driver's error as one whose exit code tells whether a retry can help."""
     state = getattr(error, "sqlstate", None) or ""
@@ -54,4 +73,4 @@ def failure(error: Exception, lead: str, otherwise: type[CsrlError]) -> CsrlErro
 def reason(error: Exception) -> str:
     """What the server or libpq said, on one line and without the driver's prefixes."""
     said = str(error).split("Query was:")[0].rpartition("ERROR:")[2].rpartition("Failed to connect:")[2]
-    return " ".join(said.split("\nLINE ")[0].split(". SQLSTATE:")[0].split()).rstrip(".") + "."
+    return " ".join(said.split("\nLINE ")[0].split("\nCONTEXT: ")[0].split(". SQLSTATE:")[0].split()).rstrip(".") + "."

@@ -24,7 +24,7 @@ def write_snapshot(work: Workspace, config: Config, path: Path) -> None:
         present = stored_columns(work, "warehouse")
         names = {name for name, _ in present}
         tables = [table for table in per_run_tables() if table.name in names]
-        work.execute("store/landing/snapshot", tables=tables, present=present)
+        work.execute("store/landing/snapshot", tables=tables, present=present, with_model=config.publish.has_model)
         define_views(work, "snapshot", with_history=False)
 
 

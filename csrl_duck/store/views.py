@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from csrl_duck.engine.templates import identifier, render
 from csrl_duck.engine.workspace import Workspace
@@ -12,7 +13,7 @@ from csrl_duck.errors import InputError
 from csrl_duck.field import Field
 from csrl_duck.store.catalog import Layout, Table, declared, layout_of
 from csrl_duck.store.migrations import STORE, objects
-from csrl_duck.store.naming import public_keys
+from csrl_duck.store.naming import public_keys, result_name
 from csrl_duck.store.runs import Run, current, read_runs
 
 _LATEST, _HISTORY = "csrl", "csrl_history"
@@ -51,10 +52,7 @@ def define_views(work: Workspace, alias: str, with_history: bool) -> None:
         keys = _keys(work, runs)
         layouts = tuple(layout_of(table, keys) for table in declared().values() if table.history)
         statements.append(_render(_HISTORY, "history", layouts))
-    shown = current(runs, "run") or runs[0]
-    names = [key.name for key in public_keys(_keys(work, [shown]))]
-    context = {"keys": names, "loss": shown.loss, "shape": shown}
-    macros = [render(template, **context) for template in _stored_macros()]
+    macros = [render(template, **macro_context(runs)) for template in _stored_macros()]
 
     digest = hashlib.sha256("".join(statements).encode()).hexdigest()
     wanted = _wanted(with_history)
@@ -69,6 +67,12 @@ def define_views(work: Workspace, alias: str, with_history: bool) -> None:
         work.db.execute(f"update {STORE}.format set views_digest = ?", [digest])
     for macro in macros:
         work.db.execute(macro)
+
+
+def macro_context(runs: list[Run]) -> dict[str, Any]:
+    """What the templates of the macros need to know of the current run."""
+    shown = current(runs, "run") or next(run for run in runs if run.grain)
+    return {"keys": public_keys(shown.keys), "shape": shown, "result_name": result_name}
 
 
 def shown_runs(table: Table, runs: list[Run]) -> list[Run]:

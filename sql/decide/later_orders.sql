@@ -12,7 +12,7 @@ unrewarding as (
     select basket
     from (select *, greatest(usual_order, later_demand * review) as units from order_terms where orders)
     group by basket
-    having max(promise) = 0 and max(order_cost) + greatest(max(minimum_value) - {{ sums.exact("units * unit_cost") }}, 0) > {{ sums.exact("units * under_cost") }}
+    having max(promise) = 0 and max(order_cost) + greatest(max(minimum_value) - {{ sums.exact("units * unit_cost") }}, 0) > {{ sums.exact("units * usual_under_cost") }}
 )
 
 select item, placed - start - 1 as placed, arrival - start - 1 as arrival, next_arrival - start - 1 as next_arrival

@@ -1,5 +1,7 @@
 -- One row per policy and item that has a forecast and a stock figure: all that its order depends on, but for its lots.
 -- Periods count from 0, just after the item's start.
+{% import "macros/distribution.sql" as distribution %}
+{% import "macros/money.sql" as money %}
 {% import "macros/sums.sql" as sums %}
 {% from "macros/ordering.sql" import never %}
 {% import "macros/units.sql" as units %}
@@ -7,6 +9,20 @@
 with limits as (
     -- A unit that has left a place can serve no other below it. So a transfer adds at least this share to the cost of holding.
     select 1 / 3 as commitment
+),
+
+-- A sale that is lost during a promotion loses that period's margin.
+promotions as (
+    select
+        schedule.item,
+        1 + {{ money.extra_under_cost("period_under_cost / under_cost", "1", distribution.mean("quantiles")) }} as margin_share
+    from schedule
+    inner join (select item, seller from sellers) as sellers on schedule.item = sellers.item
+    inner join distributions on seller = distributions.item and distributions.t >= arrival and distributions.t < next_arrival
+    inner join prices on seller = prices.item and distributions.t = prices.t
+    inner join (select item as seller, under_cost from items) using (seller)
+    where sellers.item in (select item from sellers where seller in (select item from prices where period_under_cost is not null))
+    group by schedule.item
 ),
 
 terms as (
@@ -27,7 +43,8 @@ terms as (
         minimum,
         later_demand,
         over_cost,
-        under_cost,
+        shelves.under_cost as usual_under_cost,
+        shelves.under_cost * coalesce(margin_share, 1) as under_cost,
         has_service_level,
         {{ panel.carries_over }} or shelf_life is not null as keeps,
         perishes and shelf_life is null as perishes,
@@ -45,6 +62,7 @@ terms as (
     inner join supply_lines using (item)
     inner join shelves using (item)
     left join (select item as source, over_cost as cost_at_source from shelves) using (source)
+    left join promotions using (item)
     cross join limits
 ),
 

@@ -83,12 +83,13 @@ select
     ideal_quantity,
     changed_by,
     shelves.over_cost,
-    shelves.under_cost,
+    coalesce(terms.under_cost, shelves.under_cost) as under_cost,
     outlooks.* exclude (item) replace (if(status = 'no_cost', null, stockout_chance) as stockout_chance),
     stockout_date
 from items
 left join stock using (item)
 left join shelves using (item)
+left join (select item, under_cost from order_terms) as terms using (item)
 left join (select distinct item from item_links where is_kit) as kits using (item)
 left join (select item as source, label as supplied_by_item from item_keys) using (source)
 left join schedule using (item)

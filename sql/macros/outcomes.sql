@@ -36,14 +36,19 @@
     list_dot_product(
         list_transform(
             list_zip({{ quantiles }}[:1] || {{ quantiles }}, {{ quantiles }} || {{ quantiles }}[-1:]),
-            lambda _ends: case
-                when _ends[2] - _ends[1] > 1e-7 * (_ends[1] + _given.quantity)
-                then ({{ _area("_ends[2]") }} - {{ _area("_ends[1]") }}) / (_ends[2] - _ends[1])
-                else {{ _price("_ends[1]") }} * ({{ demand("_ends[1]") }} - _given.quantity)
-            end
+            lambda _ends: {{ stretch_cost() }}
         ),
         [{% for i in range(levels | length + 1) %}{{ edges[i + 1] - edges[i] }}, {% endfor %}]
     )
+{%- endmacro %}
+
+{# The mean linear cost between `_ends[1]` and `_ends[2]`. #}
+{% macro stretch_cost() -%}
+    case
+        when _ends[2] - _ends[1] > 1e-7 * (_ends[1] + _given.quantity)
+        then ({{ _area("_ends[2]") }} - {{ _area("_ends[1]") }}) / (_ends[2] - _ends[1])
+        else {{ _price("_ends[1]") }} * ({{ demand("_ends[1]") }} - _given.quantity)
+    end
 {%- endmacro %}
 
 {% macro _price(value) -%}

@@ -86,6 +86,13 @@
     {%- endif %}
 {%- endmacro %}
 
+{# The mean of a price over the units that were sold at it. Returns do not count. #}
+{% macro paid(price) -%}
+    {% set units %}if({{ price }} is not null and demand > 0, demand, null){% endset %}
+    {% set revenue %}{{ units }} * {{ price }}{% endset %}
+    if(min({{ price }}) = max({{ price }}), min({{ price }}), {{ sums.exact(revenue) }} / {{ sums.exact(units) }})
+{%- endmacro %}
+
 {# A covariate's number, from the user's column. #}
 {% macro number(c, column, blank_is_zero) -%}
     coalesce(

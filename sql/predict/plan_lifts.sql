@@ -22,7 +22,8 @@ shares as materialized (
 ),
 
 effects as materialized (
-    select item, t, demand, {% for known in panel.known %}slope[{{ loop.index }}] * {{ plans.regressor(known) }} as {{ known }}, {% endfor %}
+    select item, t, demand, {% for known in panel.known %}slope[{{ loop.index }}] * ({{ plans.regressor(known) }}
+        {%- if known == panel.price and scenario is defined and scenario.shifts_price %} - price_shift{% endif %}) as {{ known }}, {% endfor %}
 
     from series
     inner join plan_effects using (item)

@@ -11,6 +11,7 @@ from csrl_duck.models.own import OwnModel
 from csrl_duck.pipeline.fit import fit
 from csrl_duck.pipeline.model import Model
 from csrl_duck.pipeline.predict import predict
+from csrl_duck.store.catalog import named_rows
 from tests.pipeline.panels import SHOP, configure, day, read, rows, shop, staged
 
 CONFIG = configure(SHOP)
@@ -21,7 +22,9 @@ def fitted():
     """The model's rows, and what it forecast where it was fitted."""
     with staged(shop(items=4), CONFIG, day(-5)) as panel:
         model = fit(panel, CONFIG.model)
-        return model.rows(), read(predict(model, panel).tables, "forecasts")
+        model.pack({})
+        rows = named_rows(panel.tables.schema("packed", model.tables), panel, "model")
+        return rows, read(predict(model, panel).tables, "forecasts")
 
 
 @pytest.fixture(autouse=True)

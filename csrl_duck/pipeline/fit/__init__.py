@@ -12,6 +12,7 @@ from csrl_duck.pipeline.features.history import first_history, history_of
 from csrl_duck.pipeline.fit import own_models, pooled
 from csrl_duck.pipeline.fit.correlations import learn_correlations
 from csrl_duck.pipeline.model import SHARED, Model, Spec, purpose_of, reads_of
+from csrl_duck.pipeline.model_table import ModelTable
 
 
 def fit(panel: Panel, settings: Settings, features: Features | None = None) -> Model:
@@ -30,6 +31,11 @@ def fit(panel: Panel, settings: Settings, features: Features | None = None) -> M
     reads, purpose = reads_of(panel), purpose_of(panel, settings)
     spec = Spec(fitted_on=panel.origin, settings=settings, features=features, reads=reads, purpose=purpose)
     return _model(work, history, panel, spec, faults_before)
+
+
+def model_for(panel: Panel, given: ModelTable | None) -> Model:
+    """The one that the user gave, or else a new fit."""
+    return given.model(panel) if given else fit(panel, panel.config.model)
 
 
 def extend(model: Model, panel: Panel) -> Model:

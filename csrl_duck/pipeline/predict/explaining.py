@@ -8,7 +8,11 @@ from csrl_duck.members import MEMBERS
 from csrl_duck.pipeline.faults import load_faults
 from csrl_duck.pipeline.predict import Forecast
 
-_BAND = Function("band_group", band_group, "bands struct(step integer, low double, high double)[]")
+_BAND = Function(
+    "band_group",
+    band_group,
+    "bands struct(step integer, low double, high double, revenue_low double, revenue_high double)[]",
+)
 
 
 def explain(forecast: Forecast) -> None:
@@ -20,5 +24,7 @@ def explain(forecast: Forecast) -> None:
     run(work, "predict/explain/item_attributes", "predict/explain/dates")
     if spec.settings.fits_items:
         run(work, "predict/explain/selected_features", "predict/explain/decompositions")
+    if forecast.panel.price and work.has("item_spillovers"):
+        run(work, "predict/explain/elasticities", "predict/explain/price_responses")
     work.progress.step("Adding up groups")
     run(work, Step("predict/explain/group_forecasts", _BAND), usual=USUAL_GROUP_CORRELATION)

@@ -3,7 +3,6 @@
 from csrl_duck.engine.batches import run_in_batches
 from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
-from csrl_duck.panel import Scenario
 from csrl_duck.pipeline.features.history import GROUP_STEPS, plan_steps
 from csrl_duck.pipeline.features.spillovers import find_spillovers
 from csrl_duck.pipeline.findings import note, record
@@ -16,34 +15,26 @@ def try_scenarios(forecast: Forecast) -> None:
     work = forecast.tables
     for scenario in forecast.panel.scenarios:
         work.progress.step(f"Trying the scenario {scenario.name}")
-        with work.schema("scenario") as tried:
-            tried.create(
-                "predict/scenarios/scenario_series", "series", changed=scenario.changed, custom=scenario.custom
-            )
+        with work.schema("scenario").about(scenario) as tried:
+            tried.create("predict/scenarios/scenario_series", "series", custom=scenario.custom)
             tried.store("scenario_items", "select distinct item from series")
             if tried.is_empty("scenario_items"):
                 record(work, "warning", "A scenario matches nothing", 1, scenario.name, "Check its `where`.")
                 continue
+            planned = work.located("series")
+            tried.create("predict/scenarios/scenario_unplanned", "unplanned_periods", planned=planned)
+            tried.create("stage/prices/prices")
             if forecast.model.spec.settings.learns:
-                _forecast_again(tried, forecast, scenario)
-            tried.append(
-                "predict/scenarios/scenarios",
-                into=work,
-                scenario=scenario.name,
-                changed=scenario.changed,
-                planned=work.located("series"),
-            )
+                _forecast_again(tried, forecast)
+            tried.append("predict/scenarios/scenarios", into=work, planned=planned)
     if work.has("scenarios"):
         action = "The models have nothing to go by there: see `unseen` in csrl.scenarios."
         note(work, "unseen_values", "warning", "Scenario values that an item's history has not seen", action)
 
 
-def _forecast_again(tried: Workspace, forecast: Forecast, scenario: Scenario) -> None:
+def _forecast_again(tried: Workspace, forecast: Forecast) -> None:
     """The past is the same, so only what depends on the plans is worked out again, for the items that it touches."""
     panel, planned = forecast.panel, forecast.tables.located
-    tried.create(
-        "predict/scenarios/scenario_unplanned", "unplanned_periods", changed=scenario.changed, planned=planned("series")
-    )
     find_spillovers(tried, panel, only="scenario_items")
     run_in_batches(tried, *plan_steps(tried, panel), keep=["period_effects", "item_plans"], only="scenario_items")
     tried.create("predict/scenarios/scenario_plans", "item_plans", planned=planned("item_plans"))

@@ -11,11 +11,13 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.field import Field
 from csrl_duck.pipeline.findings import errors, record
+from csrl_duck.pipeline.model_table import ModelTable
 from csrl_duck.pipeline.stage.inputs import Inputs
 from csrl_duck.pipeline.stage.side_tables import SideTable
 from csrl_duck.timeline import Timeline
 
 MAX_LEVELS = 20
+_OTHER = "(other)"
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Covariate:
 
     @property
     def field(self) -> Field:
-        level = "" if not self.levels else "=(other)" if self.other else f"={self.levels[0]}"
+        level = "" if not self.levels else f"={_OTHER if self.other else self.levels[0]}"
         return Field(self.name + level, self.column)
 
     @property
@@ -79,6 +81,10 @@ class Covariates:
         return tuple(covariate.field for covariate in self if not covariate.known)
 
     @property
+    def price(self) -> Field | None:
+        return next((covariate.field for covariate in self if covariate.is_price), None)
+
+    @property
     def plans(self) -> list[SideTable]:
         return list(dict.fromkeys(covariate.plan for covariate in self if covariate.plan))
 
@@ -101,7 +107,8 @@ def describe_covariates(
         try:
             covariate = replace(covariate, is_price=name == fold(config.sales.price or ""))
             plan_settings = settings[covariate.plan] if covariate.plan else None
-            columns += _described(work, covariate, rules.get(name), plan_settings, timeline)
+            covariate, is_text = _described(work, covariate, rules.get(name), plan_settings, timeline)
+            columns += _by_level(work, covariate, inputs.model) if is_text else [covariate]
         except InputError as error:
             problems += error.problems
     if len(columns) > 2 * MAX_COVARIATES:
@@ -115,7 +122,8 @@ def describe_covariates(
 
 def _described(
     work: Workspace, covariate: Covariate, rule: str | None, plan: Plan | None, timeline: Timeline
-) -> list[Covariate]:
+) -> tuple[Covariate, bool]:
+    """Also says whether it is text."""
     types = {field.type for field in (covariate.in_sales, covariate.in_plan) if field}
     if len(types) > 1:
         raise InputError(f"plans: {covariate.name!r} is text in one table and numeric in the other. Make them alike.")
@@ -135,14 +143,14 @@ def _described(
         covariate, reaches = _read_plan(work, covariate, plan, text, timeline)
         covariate = replace(covariate, slot_rule=rule or ("max" if covariate.unplanned_is_zero else default))
         planned = planned or reaches
-    if covariate.known and timeline.horizon and not planned:
+    # Few shops plan their prices ahead, and the usual one is a fair guess.
+    if covariate.known and timeline.horizon and not planned and not covariate.is_price:
         needed = f"{timeline.slot_date(1)} to {timeline.slot_date(timeline.last_slot)}"
         cure = "Add rows for those dates" + ("" if plan else " with an empty demand, give it in [plans]")
         section = covariate.plan.section if covariate.plan else "sales.known"
         raise InputError(f"{section}: {covariate.name!r} has no values for {needed}. {cure}, or make it a past column.")
-    if text:
-        return _by_level(work, covariate)
-    return [replace(covariate, blank_ahead=covariate.known and work.rows("stage/plans/blank_ahead", c=covariate)[0][0])]
+    blank_ahead = covariate.known and not text and work.rows("stage/plans/blank_ahead", c=covariate)[0][0]
+    return replace(covariate, blank_ahead=blank_ahead), text
 
 
 def _read_plan(
@@ -181,8 +189,10 @@ def _read_plan(
     return replace(covariate, planned_until=max(covariate.planned_until, until), **meanings), ahead or not dense
 
 
-def _by_level(work: Workspace, covariate: Covariate) -> list[Covariate]:
+def _by_level(work: Workspace, covariate: Covariate, model: ModelTable | None) -> list[Covariate]:
     ranked = work.rows("stage/plans/text_levels", c=covariate, most=MAX_LEVELS)
+    if model:
+        return _by_fitted_level(work, covariate, model, [level for level, _ in ranked])
     levels = tuple(sorted(level for level, _ in ranked))
     columns = [replace(covariate, levels=(level,)) for level in levels]
     if not ranked:
@@ -191,4 +201,18 @@ def _by_level(work: Workspace, covariate: Covariate) -> list[Covariate]:
         action = f"The {MAX_LEVELS} commonest values get a column each, and the others share one."
         record(work, "info", f"Rare values of {covariate.name}", rare, covariate.name, action)
         columns.append(replace(covariate, levels=levels, other=True))
+    return columns
+
+
+def _by_fitted_level(work: Workspace, covariate: Covariate, model: ModelTable, found: list[str]) -> list[Covariate]:
+    """A stored model keeps its columns, whichever values have come or gone since."""
+    prefix = f"{covariate.name}="
+    fitted = [name.removeprefix(prefix) for name in model.columns if name.startswith(prefix)]
+    levels = tuple(level for level in fitted if level != _OTHER)
+    columns = [replace(covariate, levels=(level,)) for level in levels]
+    if _OTHER in fitted:
+        columns.append(replace(covariate, levels=levels, other=True))
+    elif new := [level for level in found if level not in levels]:
+        finding = f"Values of {covariate.name} that the model has not seen"
+        record(work, "warning", finding, len(new), ", ".join(new[:5]), "They have no effect until it is fitted again.")
     return columns

@@ -54,4 +54,5 @@ def _checked(work: Workspace, judge: Judge, table: Custom, feature: Expression) 
     if not values:
         action = "It is NULL in every period, so no model can use it."
         record(work, "warning", "Empty custom feature", 1, feature.name, action)
-    return feature._replace(at_origin=any(column.name.lower() in read for column in table.afterwards))
+    at_origin = any(column.name.lower() in read for column in table.afterwards)
+    return feature._replace(at_origin=at_origin, columns=frozenset(read))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import pyarrow as pa
@@ -15,6 +15,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.field import Field, feed_fields
 from csrl_duck.pipeline.findings import errors
+from csrl_duck.pipeline.model_table import ModelTable
 from csrl_duck.pipeline.stage.columns import (
     headers_of,
     note_unused,
@@ -63,6 +64,8 @@ class Inputs:
     plans: list[tuple[Plan, SideTable]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     """Why any side table could not be read."""
+    model: ModelTable | None = None
+    """A stored model, which takes the place of a fit."""
 
     @property
     def feeds(self) -> tuple[Field, ...]:
@@ -75,11 +78,13 @@ class Inputs:
         return bool(items and items.keys != self.keys and (items.has("launch") or items.has("alike")))
 
 
-def read_inputs(work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> Inputs:
+def read_inputs(
+    work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None, model: ModelTable | None = None
+) -> Inputs:
     inputs = read_readable(work, config, frames)
     if inputs.problems:
         raise InputError(*inputs.problems)
-    return inputs
+    return replace(inputs, model=model)
 
 
 def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table] | None = None) -> Inputs:

@@ -12,10 +12,9 @@ from csrl_duck.pipeline.stage.custom_features import checked
 
 
 def resolved(panel: Panel) -> Panel:
-    custom = panel.config.features.custom
+    panel, custom = replace(panel, price=_price(panel)), panel.config.features.custom
     return replace(
         panel,
-        price=_price(panel),
         ratios=_ratios(panel),
         custom=checked(panel, custom, "features.custom") if custom else None,
         groups=_groups(panel),
@@ -68,4 +67,9 @@ def _scenario(panel: Panel, name: str, given: ScenarioSettings) -> Scenario:
     custom = checked(panel, expressions, f"scenarios.{name}")
     if late := [each.name for each in custom.expressions if each.at_origin]:
         raise InputError(f"scenarios.{name}: {late[0]!r} reads a column that is not known for the future.")
-    return Scenario(name, [known[fold(column)] for column in given.set], custom)
+    changed = [known[fold(column)] for column in given.set]
+    shifts_price = any(
+        field == panel.price and field.name.lower() in each.columns
+        for field, each in zip(changed, custom.expressions, strict=False)
+    )
+    return Scenario(name, changed, custom, shifts_price)

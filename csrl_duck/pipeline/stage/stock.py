@@ -186,6 +186,7 @@ def load_order_periods(work: Workspace, timeline: Timeline) -> None:
 
 def _refuse_short_plans(work: Workspace, inputs: Inputs, config: Config, why: str) -> None:
     planned = {field.name.casefold() for _, side in inputs.plans for field in side.fields}
+    planned.add((config.sales.price or "").casefold())  # Where none is planned, the usual one is taken.
     tables = {side.section: side.table for _, side in inputs.plans}
     if any(name.casefold() not in planned for name in config.sales.known):
         tables["sales.known"] = "raw_sales"

@@ -1,10 +1,10 @@
 -- One row per method, item and period after this cutoff: what the forecast would have cost.
 {% import "macros/cost.sql" as cost %}
 with quantities as (
-    select {{ settings.method | text }} as method, item, date, step, quantity from forecasts
+    select {{ settings.method | text }} as method, item, date, step, period_under_cost, quantity from forecasts
 {% if settings.method != "recent_quantile" %}
     union all
-    select 'recent_quantile' as method, item, date, step, baseline_quantity as quantity from forecasts
+    select 'recent_quantile' as method, item, date, step, period_under_cost, baseline_quantity as quantity from forecasts
 {% endif %}
 )
 
@@ -17,8 +17,9 @@ select
     step,
     actual,
     quantity,
+    coalesce(period_under_cost, under_cost) as shortage_price,
     {{ cost.overstock("quantity", "actual", "over_cost", settings.scoring, settings) }} as overstock_cost,
-    {{ cost.shortage("quantity", "actual", "under_cost", settings.scoring, settings) }} as shortage_cost,
+    {{ cost.shortage("quantity", "actual", "shortage_price", settings.scoring, settings) }} as shortage_cost,
     overstock_cost + shortage_cost as cost
 from quantities
 inner join {{ outcomes }} as outcomes using (item, date)

@@ -1,4 +1,5 @@
 -- One row per policy, item and period: its shelf and its sales, and what they cost. A kit has no shelf.
+{% import "macros/money.sql" as money %}
 {% import "macros/sums.sql" as sums %}
 with closing as (
     select distinct item, unnest([arrival, next_arrival]) - 1 as period from reviews
@@ -35,11 +36,17 @@ select
     coalesce(arrived.units, 0) as arrivals,
     {{ "least(owed, demand)" | sql if stock.backorders else "demand - sales" | sql }} as short,
     coalesce(stock * holding_cost + if(closing.item is null, 0, stock - coalesce(leaving, 0)) * leftover_cost + waste * waste_cost, 0) as overstock_cost,
-    coalesce(under_cost, 0) * {{ "if(charging.item is null, 0, owed)" | sql if stock.backorders else "short" | sql }} as shortage_cost,
+    coalesce(period_under_cost, under_cost, 0) * {{ "if(charging.item is null, 0, owed)" | sql if stock.backorders else "short" | sql }} as shortage_cost,
     coalesce(fee, 0) as order_cost,
     overstock_cost + shortage_cost + order_cost as cost
 from periods
 inner join (select item, under_cost from items) using (item)
+left join (
+    select item, t as period, {{ money.period_under_cost("paid", "unit_cost", "least_under_cost", "under_cost") }} as period_under_cost
+    from item_sales
+    inner join item_prices using (item)
+    inner join items using (item)
+) using (item, period)
 left join replayed_items using (item)
 left join closing using (item, period)
 left join transferred using (policy, item, period)

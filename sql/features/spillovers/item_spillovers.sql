@@ -18,7 +18,8 @@ of_others as (
     where all_weight > weight * (1 + 1e-6) + 1e-6
 )
 
-select item, t, dip, rivals
+-- The latest periods also keep what price_responses.sql needs.
+select item, t, dip, rivals, if(t > -7, push, null) as push, if(t > 0, weight, null) as weight
 from plan_pressures
 left join of_others using (item, t)
 order by item, t

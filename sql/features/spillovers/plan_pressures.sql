@@ -27,6 +27,9 @@ pressures as materialized (
     {% set departure %}({{ plans.regressor(known) }} - {{ known.column | sql }}_mean){% endset %}
     {% set scaled = departure if known == panel.price else "(%s / %s_size)" % (departure, known.column) %}
             + coalesce(weights[{{ loop.index }}] * {{ scaled | sql }} * (1 - coalesce(unplanned[{{ loop.index }}], 0)), 0)
+    {% if known == panel.price and scenario is defined and scenario.shifts_price %}
+            + coalesce(weights[{{ loop.index }}] * price_shift * unplanned[{{ loop.index }}], 0)
+    {% endif %}
 {% endfor %}
         )::float as pressure,
         coalesce(list_max(unplanned) > 0, false) as is_unplanned
@@ -49,6 +52,6 @@ promotions as (
     inner join habits using (item)
 )
 
-select item, t, weight, pressure, if(is_unplanned, null, greatest(max(promotion) over just_before - promotion, 0)) as dip
+select item, t, weight, pressure, pressure - regular as push, if(is_unplanned, null, greatest(max(promotion) over just_before - promotion, 0)) as dip
 from promotions
-window just_before as (partition by item order by t rows between {{ 7 if frequency.daily else 1 }} preceding and 1 preceding)
+window just_before as (partition by item order by t rows between {{ plans.dip_periods(frequency.daily) }} preceding and 1 preceding)

@@ -1,4 +1,4 @@
--- One row per group and period: the sum of its items' expected demand, and the 80% band of that sum.
+-- One row per group and period: the sums of its items' expected demand and revenue, and the 80% band of each.
 {% import "macros/sums.sql" as sums %}
 {% set sample_size = 150 %}
 with sizes as materialized (
@@ -23,7 +23,7 @@ weighted as (
 ),
 
 groups as (
-    select grouping, group_name, list({'key': [item, step], 'seed': seed, 'weight': weight, 'quantiles': quantiles}) as periods
+    select grouping, group_name, list({'key': [item, step], 'seed': seed, 'weight': weight, 'price': coalesce(price, 0), 'quantiles': quantiles}) as periods
     from weighted
     inner join forecasts using (item)
     group by grouping, group_name
@@ -36,12 +36,18 @@ banded as materialized (
 ),
 
 means as (
-    select grouping, group_name, step, date, count(*) as items, {{ sums.exact("expected") }} as expected
+    select grouping, group_name, step, date, count(*) as items,
+{% for name in ("expected", "revenue", "margin") %}
+        {{ sums.exact(name) }} as {{ name | sql }},
+{% endfor %}
+        {{ sums.exact("if(price is null, null, expected)") }} as priced_units
     from group_members
     inner join forecasts using (item)
     group by all
 )
 
-select grouping, group_name, date, step, items, expected, expected * low as low, expected * high as high
+select
+    grouping, group_name, date, step, items, expected, expected * low as low, expected * high as high,
+    revenue / nullif(priced_units, 0) as price, revenue, revenue * revenue_low as revenue_low, revenue * revenue_high as revenue_high, margin
 from means
 inner join (select grouping, group_name, unnest(result.bands, recursive := true) from banded) using (grouping, group_name, step)

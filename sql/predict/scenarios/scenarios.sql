@@ -2,7 +2,7 @@
 {% import "macros/distribution.sql" as distribution %}
 {% from "predict/_altered.sql" import altered %}
 with seen as (
-    select item, {% for field in changed %}min({{ field }}) as {{ field.column | sql }}_least, max({{ field }}) as {{ field.column | sql }}_most, {% endfor %}
+    select item, {% for field in scenario.changed %}min({{ field }}) as {{ field.column | sql }}_least, max({{ field }}) as {{ field.column | sql }}_most, {% endfor %}
 
     from series
     where t <= 0
@@ -24,7 +24,11 @@ tried as materialized (
         date,
         whole,
         over_cost,
-        under_cost,
+        coalesce(prices.period_under_cost, under_cost) as under_cost,
+        prices.price,
+        unit_margin,
+        plan.revenue as planned_revenue,
+        plan.margin as planned_margin,
         plan.expected as planned,
         plan.quantity as planned_quantity,
 {% if config.overrides %}
@@ -36,13 +40,14 @@ tried as materialized (
     semi join scenario_items using (item)
     inner join items using (item)
     left join (select item, t as step, quantiles from modelled) as modelled using (item, step)
+    left join (select *, t as step from prices) as prices using (item, step)
 {% if config.overrides %}
     left join (select item, t as step, factor, extra from override_changes) using (item, step)
 {% endif %}
 )
 
 select
-    {{ scenario | text }} as scenario,
+    {{ scenario.name | text }} as scenario,
     tried.item,
     date,
     step,
@@ -51,11 +56,16 @@ select
     round({{ distribution.mean("outcomes") }} - planned, 9) as expected_change,
     quantity - planned_quantity as quantity_change,
     (false
-{% for field in changed %}
+{% for field in scenario.changed %}
         or series.{{ field }} is distinct from as_planned.{{ field }}
         and (series.{{ field }} between {{ field.column | sql }}_least and {{ field.column | sql }}_most) is not true
 {% endfor %}
-    ) as unseen
+    ) as unseen,
+    price,
+    price * {{ distribution.mean("outcomes") }} as revenue,
+    round(revenue - planned_revenue, 9) as revenue_change,
+    unit_margin * {{ distribution.mean("outcomes") }} as margin,
+    round(margin - planned_margin, 9) as margin_change
 from (
     select *, {{ distribution.best_quantity("outcomes", "whole", "over_cost", "under_cost", settings.loss, settings) }} as quantity from tried
 ) as tried

@@ -24,6 +24,8 @@
 with offered as (
     select
         facts.item,
+        {{ term(costs, "price") }} as price,
+        {{ term(costs, "unit_cost") }} as unit_cost,
         {{ both(costs) }}
     from raw_item_facts as facts
     {% if side %}
@@ -53,6 +55,9 @@ select
     coalesce(own.under_cost, fallback.under_cost)::double as under_cost,
     -- What is never sold may have no price.
     stated_over_cost::double as stated_over_cost,
+{% for name in ("price", "unit_cost") %}
+    coalesce(stated.{{ name | sql }}, {{ costs.default[name] if costs.default else none }})::double as stated_{{ name | sql }},
+{% endfor %}
     case
         when own.conflict then 'conflict'
         when not own.valid then 'invalid'
@@ -63,4 +68,5 @@ select
 from item_keys
 left join own using (item)
 left join (select item, min(over_cost) as stated_over_cost from offered where over_cost between 1e-12 and 1e15 group by item) using (item)
+left join (select item, min(price) as price, min(unit_cost) as unit_cost from offered group by item) as stated using (item)
 cross join fallback

@@ -4,8 +4,8 @@ select
     item,
     t,
     count(*) filter (not closed) as gaps,
-    -- A list of events is bound to end somewhere.
-    bool_or(false{% for c in covariates if c.known and (c.every_date or not c.plan) %} or {{ c.column | sql }}_lacking{% endfor %}) as unexpected,
+    -- A list of events is bound to end somewhere, and prices need no plan at all.
+    bool_or(false{% for c in covariates if c.known and (c.every_date or not c.plan) and c.planned_until > 0 %} or {{ c.column | sql }}_lacking{% endfor %}) as unexpected,
 {% for c in covariates if c.known %}
     count(*) filter ({{ c.column | sql }}_lacking and slot > {{ [c.planned_until, timeline.grain.frequency.medium] | min }}) / min(slots) as {{ c.field }},
 {% endfor %}

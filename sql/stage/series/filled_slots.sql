@@ -34,6 +34,9 @@ joined as (
         {% for c in covariates %}
         {{ given(c) }}::double as {{ c.field }},
         {% endfor %}
+        {% for c in covariates if c.is_price %}
+        coalesce({{ "sold.paid" | sql if c.in_sales else none }}, {{ given(c) }})::double as paid,
+        {% endfor %}
         coalesce(sold.rows, 0) as rows,
         coalesce(sold.returns, 0) as returns,
         if(slot <= 0, coalesce(sold.returned, 0), 0) as returned

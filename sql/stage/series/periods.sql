@@ -2,6 +2,7 @@
 {% import "macros/staging.sql" as macros %}
 {% macro count(condition) %}({{ ("count_if" if timeline.summed else "") | sql }}(({{ condition | sql }}) is true))::usmallint{% endmacro %}
 {% macro total(value, rule="sum") %}{{ macros.combine(rule, value) if timeline.summed else value }}{% endmacro %}
+{% set paid %}coalesce(completed.paid, completed.{{ covariates.price }}){% endset %}
 with completed as not materialized (
 {% if covariates.known %}
     select carried_slots.* replace (
@@ -30,6 +31,9 @@ select
 {% if timeline.summed %}
     {{ count("demand is null and not closed") }} as unknown_slots,
     bool_and(closed) as closed,
+    {% if covariates.price %}
+    {{ macros.paid(paid) }} as paid,
+    {% endif %}
     if(unknown_slots <= count(*) / 10, {{ total("demand" | sql) }}, null) as demand,
     {% for c in covariates %}
     if({{ c.carried }} or count_if(unloaded) <= count(*) / 10, {{ total(c.field, c.rule) }}, null) as {{ c.field }},
@@ -40,6 +44,9 @@ group by item, t
 {% else %}
     0::usmallint as unknown_slots,
     closed,
+    {% if covariates.price %}
+    {{ paid }} as paid,
+    {% endif %}
     demand,
     {% for c in covariates %}
     {{ c.field }},

@@ -1,6 +1,7 @@
 -- One row per item and slot for which the sales have rows.
 {% import "macros/staging.sql" as macros %}
 {% set own = covariates | selectattr("in_sales") | list %}
+{% set price = own | selectattr("is_price") | map(attribute="field") | first | default(none) %}
 with numbers as not materialized (
     select
         item,
@@ -21,7 +22,7 @@ repeated as (
     select item, slot from numbers group by all having count(*) > 1
 )
 
-select *, 1 as rows, coalesce(demand < 0, false)::integer as returns, -least(demand, 0) as returned
+select *, {% if price %}{{ price }} as paid, {% endif %}1 as rows, coalesce(demand < 0, false)::integer as returns, -least(demand, 0) as returned
 from numbers
 anti join repeated using (item, slot)
 
@@ -33,6 +34,9 @@ select
     {% for c in own %}
     {{ macros.combine(c.rule, c.field) }} as {{ c.field }},
     {% endfor %}
+    {% if price %}
+    {{ macros.paid(price) }} as paid,
+    {% endif %}
     {{ macros.combine("sum", "demand" | sql) }} as demand,
     bool_or(capped) as capped,
     count(*)::integer as rows,

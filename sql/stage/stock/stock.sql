@@ -76,20 +76,6 @@ buyers as (
 ),
 
 {% endif %}
-unit_costs as (
-    select
-        facts.item,
-{% if costs.unit_cost is string and inputs.costs %}
-        min(terms.unit_cost) as unit_cost
-    from raw_item_facts as facts
-    left join raw_costs as terms on {{ macros.belongs(inputs.costs, "terms", "facts") }}
-    group by facts.item
-{% else %}
-        {{ none if costs.unit_cost is string else costs.unit_cost }}::double as unit_cost
-    from raw_item_facts as facts
-{% endif %}
-),
-
 terms as (
     select
         item,
@@ -104,7 +90,7 @@ terms as (
         pack_size,
         coalesce(minimum, 0) as minimum,
         shelf_life,
-        coalesce(given.unit_cost, unit_costs.unit_cost, {{ costs.default.unit_cost if costs.default else none }}) as unit_cost,
+        coalesce(given.unit_cost, costs.stated_unit_cost) as unit_cost,
         coalesce(orderable, true) as orderable,
         description,
         source,
@@ -123,7 +109,6 @@ terms as (
         {{ lead_time }} is null and ({{ "lead_time" in cells }} or count(suppliers.lead_time) over () > 0)
         or {{ "review" in cells }} and coalesce({{ review }}, {{ any_days }}) is null as untimed
     from given
-    inner join unit_costs using (item)
     inner join raw_item_costs as costs using (item)
     left join (from suppliers qualify row_number() over (partition by folded order by label) = 1) as suppliers
         on {% if named %}{{ macros.squeezed("coalesce(supplied_by, named)") }} = suppliers.folded{% else %}source is null{% endif %}

@@ -16,7 +16,7 @@ select
     {% endfor %}
 from {{ source }} as results
 {% if layout.keys %}
-join {{ item_keys }} as item_keys on item_keys.item = results.item
+{% if layout.table.name == "model" %}left {% endif %}join {{ item_keys }} as item_keys on item_keys.item = results.item
 {% endif %}
 {% if layout.attributes %}
 left join (

@@ -1,7 +1,7 @@
 -- Brings the stored actuals into line with this run's, touching only the rows that differ.
 -- Periods before an item's first, and items that have left the input, stay: their live costs are still history.
 create or replace temp view arrived_actuals as
-select stored_items.stored_item as item, date, demand, capped, promoted
+select stored_items.stored_item as item, date, demand, capped, promoted, price, revenue, margin
 from {{ located("actuals") }}
 join temp.main.stored_items using (item);
 
@@ -19,9 +19,9 @@ where rowid in (
     anti join arrived_actuals as arrived
         on arrived.item = stored.item
         and arrived.date = stored.date
-        and arrived.demand is not distinct from stored.demand
-        and arrived.capped is not distinct from stored.capped
-        and arrived.promoted is not distinct from stored.promoted
+{% for name in ("demand", "capped", "promoted", "price", "margin") %}
+        and arrived.{{ name | sql }} is not distinct from stored.{{ name | sql }}
+{% endfor %}
 );
 
 insert into csrl_store.actuals by name

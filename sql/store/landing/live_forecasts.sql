@@ -5,7 +5,8 @@ where forecasts.run_id = {{ run.run_id }} and forecasts.item = earlier.item and 
 
 insert into csrl_store.live_forecasts by name
 select
-    {{ run.run_id }} as run_id, stored_item as item, date, step, quantity, baseline_quantity, over_cost, under_cost,
+    {{ run.run_id }} as run_id, stored_item as item, date, step, quantity, baseline_quantity, over_cost,
+    coalesce(period_under_cost, under_cost) as under_cost,
     expected, low, high, baseline_expected, baseline_low, baseline_high, model_quantity, override, supply, planned, carries
 from {{ located("forecasts") }}
 join {{ located("items") }} using (item)

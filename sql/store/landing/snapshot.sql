@@ -1,7 +1,11 @@
--- Copies what the views of schema `csrl` read, and nothing else: no models, no older runs, none of the user's tables.
+-- Copies what the views of schema `csrl` read, and nothing else: no older runs, and none of the user's tables.
 update csrl_store.format set kind = 'snapshot';
 
 {% for name in ["runs", "item_keys", "actuals", "live_forecasts", "order_log", "stock_history", "stockouts"] if (name, "run_id") in present or (name, "item") in present %}
+insert into csrl_store.{{ name | identifier }} by name from warehouse.csrl_store.{{ name | identifier }};
+{% endfor %}
+
+{% for name in ["shared_models", "item_models"] if with_model and ("item_models", "decomposition") in present %}
 insert into csrl_store.{{ name | identifier }} by name from warehouse.csrl_store.{{ name | identifier }};
 {% endfor %}
 

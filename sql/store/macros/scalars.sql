@@ -11,7 +11,7 @@ comment on macro csrl.demand_quantile is 'The unrounded quantile of demand at an
 
 create or replace macro csrl.best_quantity(quantiles, whole, over_cost, under_cost) as
 {% call with_costs("best_quantity") %}
-    {{ distribution.best_quantity("quantiles", "whole", "over_cost", "under_cost", loss, shape) }}
+    {{ distribution.best_quantity("quantiles", "whole", "over_cost", "under_cost", shape.loss, shape) }}
 {% endcall %};
 comment on macro csrl.best_quantity is 'The quantity with the least expected cost.';
 

@@ -1,28 +1,13 @@
--- One row per item and future period: the best quantity at other costs, beside today's.
-{% import "store/macros/_what_if.sql" as shared with context %}
-create or replace macro csrl.what_if({{ shared.parameters() }}, database := null) as table
-with {{ shared.priced() }},
-
-decided as (
-    select
-        priced.*,
-        today.date,
-        today.step,
-        distributions.quantiles,
-        today.quantity as quantity_today,
-        today.expected_cost as cost_today,
-        {{ shared.best_quantity("deciding") }} as quantity_new
-    from priced
-    inner join {{ shared.view("forecasts") }} as today on {{ shared.same_item("priced", "today") }}
-    inner join {{ shared.view("distributions") }} as distributions
-        on today.step = distributions.step and {{ shared.same_item("today", "distributions") }}
-)
-
-select
-    {% for key in keys %}decided.{{ key | identifier }}, {% endfor %}
-    decided.date,
-    decided.step,
-    {{ shared.outcome() }}
-from decided;
-
+-- The what-ifs, as macros of a results database.
+{% set costs = "over_cost := null, under_cost := null, over_factor := null, under_factor := null, service_level := null" | sql %}
+create or replace macro csrl.what_if({{ costs }}, database := null) as table
+{% include "store/what_if/what_if.sql" %};
 comment on macro table csrl.what_if is 'The best quantity for each item and period at other costs, or at a service level, beside today''s.';
+
+create or replace macro csrl.what_if_totals({{ costs }}, periods := null, database := null) as table
+{% include "store/what_if/what_if_totals.sql" %};
+comment on macro table csrl.what_if_totals is 'The best quantity for each item over several periods together, at other costs or a service level, beside today''s.';
+
+create or replace macro csrl.what_if_price(factor := null, item_keys := null, first_date := null, last_date := null, database := null) as table
+{% include "store/what_if/what_if_price.sql" %};
+comment on macro table csrl.what_if_price is 'Demand, the best quantity, revenue and margin for each item and period at other prices, beside today''s.';

@@ -20,3 +20,8 @@ create table csrl_store.positions (run_id integer, rows blob);
 alter table csrl_store.live_forecasts add column supply double;
 alter table csrl_store.live_forecasts add column planned double;
 alter table csrl_store.live_forecasts add column carries boolean;
+
+-- What the sales fetched and earned.
+alter table csrl_store.actuals add column price double;
+alter table csrl_store.actuals add column revenue double;
+alter table csrl_store.actuals add column margin double;

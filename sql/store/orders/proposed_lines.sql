@@ -21,7 +21,7 @@ select
     stock_on_arrival,
     -- An edit is judged by the item's own sales, which say nothing of a shelf that supplies others.
     if(supplies is null, items.over_cost, null) * {{ "review" | sql if run.carries_over else 1 }} as over_cost,
-    items.under_cost
+    coalesce(orders.under_cost, items.under_cost) as under_cost
 from {{ rows.stored("orders") }} as orders
 inner join csrl_store.item_keys using (item)
 inner join (select item, over_cost, under_cost from {{ rows.stored("items") }}) as items using (item)

@@ -1,0 +1,1 @@
+"""The forecasting functions for any client of PostgreSQL, and `csrl serve`, which starts a server that has them."""
