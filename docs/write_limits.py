@@ -9,6 +9,7 @@ from csrl_duck.config.data import MAX_COVARIATES, MAX_HORIZON
 from csrl_duck.frequency import FREQUENCIES, Frequency
 from csrl_duck.pipeline.stage import MAX_CELLS, MAX_FORECASTS, covariates, inputs, origin, suppliers
 from csrl_duck.report import contents
+from csrl_duck.server import caller
 from csrl_duck.sources import limits
 from docs.markdown import attribute_docstrings, code, table
 
@@ -35,6 +36,14 @@ def limits_page() -> Iterator[str]:
         "Bytes in one line": limits.MAX_LINE_BYTES,
     }
     yield table(("What", "At most"), ((what, f"{most:,}") for what, most in sizes.items()))
+
+    yield "## Calls in PostgreSQL\n"
+    calls = (
+        ("Calls at once", "Half of the server's cores, and at least 2"),
+        ("Seconds that a further call waits", f"{caller.MOST_WAIT_SECONDS:,}"),
+        ("Bytes in a call's tables, as JSON", f"{caller.MOST_BYTES:,}"),
+    )
+    yield table(("What", "At most"), calls)
 
     yield "## The report\n"
     script = (files("csrl_duck.report") / "assets/table.js").read_text(encoding="utf-8")

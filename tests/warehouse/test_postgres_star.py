@@ -36,7 +36,7 @@ def test_every_table_of_items_has_a_primary_key_and_the_attributes_arrive(shop, 
 
 def assert_the_dashboards_queries_work(postgres):
     charts = [chart for row in DESIGN["rows"] for chart in row["charts"]]
-    published = read_published(postgres, "csrl", {chart["dataset"] for chart in charts})
+    published = read_published(postgres, "csrl", charts)
     assert {"sku", "Aisle", ODD} <= set(published.filters.values())
     for chart in charts:
         dataset = published.datasets[chart["dataset"]]

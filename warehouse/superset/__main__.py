@@ -35,8 +35,8 @@ def import_dashboard(
     publish = load_config(config_file, settings or []).publish
     if not publish.postgres:
         raise InputError("The dashboard reads PostgreSQL. Set publish.postgres, and run `csrl publish`.")
-    datasets = {chart["dataset"] for row in DESIGN["rows"] for chart in row["charts"]}
-    published = read_published(publish.postgres, publish.postgres_schema, sorted(datasets))
+    charts = [chart for row in DESIGN["rows"] for chart in row["charts"]]
+    published = read_published(publish.postgres, publish.postgres_schema, charts)
     place = urlsplit(publish.postgres)
     assets = Assets(DESIGN, published, place.netloc.rpartition("@")[2] + place.path)
     files = list(assets.files(_with_password(database or publish.postgres)))

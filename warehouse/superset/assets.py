@@ -27,7 +27,11 @@ class Assets:
     def __init__(self, design: Asset, published: Published, database: str) -> None:
         """`database` tells the database from others, and holds no password."""
         self.design, self.published, self.database = design, published, database
-        self.charts = [chart for row in design["rows"] for chart in row["charts"]]
+        rows = [
+            row | {"charts": [c for c in row["charts"] if c["dataset"] in published.datasets]} for row in design["rows"]
+        ]
+        self.rows = [row for row in rows if row["charts"]]
+        self.charts = [chart for row in self.rows for chart in row["charts"]]
 
     @property
     def dashboard_uuid(self) -> str:
@@ -139,7 +143,7 @@ class Assets:
             return [*parents, name]
 
         grid = add("GRID_ID", "GRID", add("ROOT_ID", "ROOT", []))
-        for place, row in enumerate(self.design["rows"]):
+        for place, row in enumerate(self.rows):
             parents = add(f"ROW-{place}", "ROW", grid, background="BACKGROUND_TRANSPARENT")
             for chart in row["charts"]:
                 number, uuid = self.charts.index(chart) + 1, self._uuid("chart", chart["title"])

@@ -1,5 +1,6 @@
 """The dashboard on the demo, in a real Superset and Chromium: `make superset`. It leaves pictures in build/superset."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
+from urllib.parse import urlencode
 
 import duckdb
 import psycopg
@@ -15,16 +17,19 @@ import pytest
 from playwright.sync_api import Locator, Page, Response, expect, sync_playwright
 
 from tests.postgres_server import postgres_url  # noqa: F401
-from tests.shell.project import csrl
+from tests.server.served import QUICK, Served, load_sales, write_shop
+from tests.shell.project import COMMAND, csrl
 from tests.warehouse.shop import Shop
 from tests.warehouse.test_star import ODD, describe
 from warehouse.superset.__main__ import DESIGN
+from warehouse.superset.client import Superset
 from warehouse.superset.server import serving
 
 ROOT = Path(__file__).parents[2]
 DEMO = ROOT / "warehouse" / "demo"
 PICTURES = ROOT / "build" / "superset"
-CHARTS = [chart for row in DESIGN["rows"] for chart in row["charts"]]
+# The demo has no prices.
+CHARTS = [chart for row in DESIGN["rows"] for chart in row["charts"] if "needs" not in chart]
 PASSWORD = token_hex()
 # The demo's sales end a week after its last night here, so that the next run has new ones.
 NIGHTS = ("2017-10-29", "2017-11-05")
@@ -166,3 +171,29 @@ def test_a_second_project_with_awkward_names(page: Page, site: str, tmp_path: Pa
     page.wait_for_timeout(3000)
     page.screenshot(path=PICTURES / "awkward.png")
     expect(page.get_by_text("Data error")).to_have_count(0)
+
+
+def test_prices_and_sql_lab_on_csrl_serve(page: Page, site: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    with write_shop() as folder, Served(folder) as served, served.analyst() as analyst:
+        monkeypatch.setenv("PGPASSFILE", str(served.passfile))
+        monkeypatch.setenv("SUPERSET_DATABASE_PASSWORD", served.password)
+        page.goto(imported(site, folder / "csrl.toml", f"--set=publish.postgres={served.url}"))
+        [(revenue,)] = analyst.execute("select sum(revenue) from csrl.totals").fetchall()
+        expect(chart(page, "Revenue")).to_contain_text(f"{revenue:,.0f}")
+        for title in ("Revenue and margin, past and expected", "If all prices changed by so many percent"):
+            expect(chart(page, title).locator("canvas").last).to_be_visible()
+        page.wait_for_timeout(2000)
+        page.screenshot(path=PICTURES / "prices.png")
+
+        load_sales(analyst)
+        address = served.url.replace("@", f":{served.password}@")
+        superset = Superset(site, "admin", PASSWORD)
+        database = superset.call(
+            "database/", json.dumps({"database_name": "served", "sqlalchemy_uri": address}).encode()
+        )
+        query = f"select 'units: ' || sum(quantity) as answer from csrl_forecast('sales', {QUICK})"
+        page.goto(f"{site}/sqllab/?" + urlencode({"dbid": database["id"], "sql": query}))
+        with subprocess.Popen([*COMMAND, "run"], cwd=folder):
+            page.get_by_role("button", name="Run").first.click()
+            expect(page.get_by_text(analyst.execute(query).fetchall()[0][0], exact=True)).to_be_visible()
+        page.screenshot(path=PICTURES / "sql_lab.png")

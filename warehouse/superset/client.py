@@ -20,8 +20,8 @@ class Superset:
         self._opener = build_opener(HTTPCookieProcessor())
         self._headers = {"Referer": self.url}
         login = json.dumps({"username": user, "password": password, "provider": provider}).encode()
-        self._headers["Authorization"] = "Bearer " + self._call("security/login", login)["access_token"]
-        self._headers["X-CSRFToken"] = self._call("security/csrf_token/")["result"]
+        self._headers["Authorization"] = "Bearer " + self.call("security/login", login)["access_token"]
+        self._headers["X-CSRFToken"] = self.call("security/csrf_token/")["result"]
 
     def import_assets(self, files: Iterable[tuple[str, str]]) -> None:
         bundle, boundary = io.BytesIO(), token_hex(16)
@@ -30,9 +30,9 @@ class Superset:
                 archive.writestr(name, content)
         head = f'--{boundary}\r\nContent-Disposition: form-data; name="bundle"; filename="csrl.zip"\r\n\r\n'
         body = head.encode() + bundle.getvalue() + f"\r\n--{boundary}--\r\n".encode()
-        self._call("assets/import/", body, f"multipart/form-data; boundary={boundary}")
+        self.call("assets/import/", body, f"multipart/form-data; boundary={boundary}")
 
-    def _call(self, path: str, body: bytes | None = None, content_type: str = "application/json") -> Any:
+    def call(self, path: str, body: bytes | None = None, content_type: str = "application/json") -> Any:
         try:
             request = Request(f"{self.url}/api/v1/{path}", body, {"Content-Type": content_type})
             for name, value in self._headers.items():

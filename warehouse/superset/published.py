@@ -42,7 +42,8 @@ class Published:
     datasets: dict[str, Dataset]
 
 
-def read_published(url: str, schema: str, datasets: Iterable[str]) -> Published:
+def read_published(url: str, schema: str, charts: Iterable[dict[str, Any]]) -> Published:
+    """With the datasets of those charts for which there are data."""
     with connect(url) as connection, connection.cursor() as cursor:
         try:
             keys = _keys(cursor, schema)
@@ -53,12 +54,21 @@ def read_published(url: str, schema: str, datasets: Iterable[str]) -> Published:
                 "columns_of": lambda table: list(Layout(declared()[table]).results),
                 "public": lambda column, table: result_name(column, keys if declared()[table].per_item else []),
             }
-            return Published(schema, filters, {name: _dataset(cursor, name, context) for name in datasets})
+            datasets = {chart["dataset"] for chart in charts if _has_data(cursor, schema, keys, chart.get("needs"))}
+            return Published(schema, filters, {name: _dataset(cursor, name, context) for name in sorted(datasets)})
         except connection.Error as error:
             lead = (
                 "The dashboard needs every table, so leave out publish.tables and run `csrl publish`. PostgreSQL said"
             )
             raise failure(error, lead, InputError) from None
+
+
+def _has_data(cursor: Any, schema: str, keys: list[Field], needs: str | None) -> bool:
+    if not needs:
+        return True
+    table, column = needs.split(".")
+    cursor.execute(f"select count({identifier(result_name(column, keys))}) from {identifier(schema)}.{table}")
+    return cursor.fetchall() != [(0,)]
 
 
 def _keys(cursor: Any, schema: str) -> list[Field]:

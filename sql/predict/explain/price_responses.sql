@@ -1,5 +1,5 @@
 -- One row per item and future period: where its plans stand in features/seasons/period_effects.sql, in logarithms of a
--- price. From these, sql/store/macros/_what_if_price.sql works out those effects again for other prices.
+-- price. From these, sql/store/what_if/what_if_price.sql works out those effects again for other prices.
 {% import "macros/plans.sql" as plans with context %}
 {% set price, dip, rivals = panel.known.index(panel.price) + 1, panel.known | length + 1, panel.known | length + 2 %}
 with spillovers as (

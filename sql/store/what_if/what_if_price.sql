@@ -96,4 +96,5 @@ select
 }.items() %}
     , {{ value | sql }} as {{ db.column(name) }}, tried.{{ name | sql }} as {{ db.column(name ~ "_today") }}
 {% endfor %}
+    , tried.label as {{ db.column("item_key") }}
 from {{ db.with_keys("tried") }}
