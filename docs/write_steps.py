@@ -57,7 +57,7 @@ FOLDERS = {
 _DAYS, _FIRST = 400, date(2023, 1, 2)
 _CONFIG = {
     "sales": {"source": "sales", "item": ["shop", "sku"], "date": "day", "demand": "units"}
-    | {"known": ["price", "deal"], "past": "visits"},
+    | {"known": ["price", "deal"], "price": "price", "past": "visits"},
     "items": {"source": "items", "attributes": "family", "like": "like"},
     "plans": {"source": "plans", "known": "promo"},
     "availability": {"source": "flags", "available": "in_stock"},

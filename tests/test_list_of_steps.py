@@ -38,11 +38,14 @@ def test_only_the_models_read_what_was_cleaned_for_them():
         "predict/blend.sql",
         "predict/example_keys.sql",
         "predict/explain/explanations.sql",  # It reads only the plans.
+        "predict/explain/price_responses.sql",  # So do this and the two of stage/prices.
         "predict/explain/promotions.sql",
         "predict/item_histories.sql",
         "predict/member_distributions.sql",
         "predict/plan_lifts.sql",
         "predict/recent_quantiles.sql",
+        "stage/prices/item_prices.sql",
+        "stage/prices/prices.sql",
         "stage/series/input_summary.sql",
         "stage/series/lent_series.sql",
         "stage/series/panel_facts.sql",

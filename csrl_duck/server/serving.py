@@ -29,8 +29,8 @@ def serve(
     config: Config, folder: Path, address: Address, progress: Progress, ready: Callable[[Cluster, Path], None]
 ) -> None:
     """Until it is interrupted. `ready` gets the server, and the file with the analyst's password."""
-    os.environ[TAKE_OVER] = "1"  # The server is this project's, even if that is moved or rebuilt.
     with running(folder, address) as cluster:
+        os.environ[TAKE_OVER] = "1"  # The server is this project's, even if that is moved or rebuilt.
         python = config.publish.python or python_of_server(folder / "python")
         ours = Publish(postgres=cluster.admin_url, functions=True, python=python, tables=config.publish.tables)
         config = config.model_copy(update={"publish": ours})

@@ -21,7 +21,9 @@ def test_without_costs_the_quantity_is_the_median_and_the_band_is_as_wide_as_ask
         assert [found[name].to_list() for name in ("low", "quantity", "high")] == [at(low), at(0.5), at(high)]
     assert at(0.975) != at(0.9)
     assert found["item_key"][0] == "north / 7"
-    assert csrl_duck.run(db.table("sales").pl(), **NAMED, horizon=3, confidence_level=0.95).forecasts.equals(found)
+    assert csrl_duck.run(db.table("sales").pl(), **NAMED, horizon=3, confidence_level=0.95).forecasts.equals(
+        found.drop("origin")
+    )
 
 
 @pytest.mark.parametrize("level", ["95", "0", "'wide'", "true"])

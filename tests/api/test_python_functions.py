@@ -41,7 +41,7 @@ def test_frames_of_every_library_give_what_the_sql_function_gives(db, sales, tmp
     indexed = sales.to_pandas().astype({"store": "category"}).set_index(["store", "sku"])
     for frame in (sales.lazy(), sales.to_arrow(), indexed):
         results = csrl_duck.run(frame, **BASICS, costs=db.table("costs").df(), method="recent_quantile")
-        assert_frame_equal(results.forecasts, expected)
+        assert_frame_equal(results.forecasts.with_columns(origin=results.origin), expected)
     assert {"totals", "quantiles", "items", "checks"} <= set(results)
     assert_frame_equal(pickle.loads(pickle.dumps(results))["totals"], results.totals)
     assert not list(tmp_path.iterdir())
@@ -114,7 +114,7 @@ def test_mistakes_are_named(sales, change, message):
 
 
 def test_every_argument_is_typed():
-    own = {"as_of", "settings", "workers", "store", "confidence_level"}
+    own = {"as_of", "settings", "workers", "store", "confidence_level", "model_table", "scenarios"}
     assert Options.__annotations__.keys() == CONFIG_KEYS.keys() - {"sales"} | own
 
 

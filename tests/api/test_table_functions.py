@@ -10,6 +10,7 @@ from csrl_duck.api.mistakes import refuse_unknown_arguments
 from csrl_duck.commands import run as job
 from csrl_duck.commands.backtest import run_backtest
 from csrl_duck.config import parse_config
+from csrl_duck.store.catalog import declared
 from tests.api.shop import COLUMNS, QUICK, open_shop
 
 KEYS = "item_col := ['store', 'sku']"
@@ -58,7 +59,10 @@ def test_the_functions_and_the_job_agree_on_a_read_only_database(tmp_path, metho
                     items := 'items', attribute_cols := 'category', costs := 'costs', method := '{method}'
                     {", origins := 1" * backtests})
             """)
-            stored = db.sql(f"select * exclude (run_id) from csrl.{table} order by all")
+            origin = ", (select origin from csrl.runs) as origin" * (
+                declared()[table].command == "run" and table not in ("checks", "anomalies")
+            )
+            stored = db.sql(f"select * exclude (run_id){origin} from csrl.{table} order by all")
             assert (found.columns, found.types) == (stored.columns, stored.types)
             assert found.fetchall() == near(stored.fetchall()) != []
     assert path.read_bytes() == before

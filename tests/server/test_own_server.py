@@ -12,6 +12,8 @@ from csrl_duck.server.cluster import python_of_server
 from tests.postgres_server import postgres_url  # noqa: F401
 from tests.server.served import QUICK, load_sales, require_plpython
 from tests.shell.project import csrl, write_project
+from warehouse.superset.__main__ import DESIGN
+from warehouse.superset.published import read_published
 
 CALLS = [
     "what_if()",
@@ -72,6 +74,19 @@ def test_so_is_the_what_if_on_prices_and_no_extension_is_needed(project, databas
         connection.execute("create view cheaper as select * from csrl.what_if_price(0.9)")
         assert run(project, "publish", database[1]).code == 0
         assert connection.execute("select count(*) from cheaper").fetchall() == [(6 * 14,)]
+
+
+def test_the_dashboard_has_revenue_and_other_prices(project, database):
+    assert run(project, "publish", database[1]).code == 0
+    charts = [chart for row in DESIGN["rows"] for chart in row["charts"] if "needs" in chart]
+    datasets = read_published(database[1], "csrl", charts).datasets
+    with psycopg.connect(database[1]) as connection:
+        for chart in charts:
+            totals = f"select {', '.join(chart['metrics'].values())} from ({datasets[chart['dataset']].sql}) as rows"
+            assert all(connection.execute(totals).fetchone()), chart["title"]
+        shown = f"select sum(more_margin) from ({datasets['other_prices'].sql}) as rows where change = -10"
+        asked = "select sum(margin - margin_today) from csrl.what_if_price(0.9)"
+        assert connection.execute(shown).fetchone() == pytest.approx(connection.execute(asked).fetchone())
 
 
 def test_a_users_function_of_the_same_name_stays(project, database):

@@ -24,7 +24,11 @@ def test_every_table_of_items_has_a_primary_key_and_the_attributes_arrive(shop, 
     shop.settings |= {"stock__on_hand": 3, "stock__lead_time": 1, "stock__unit_cost": 2}
     shop.night(42)
     run_backtest(shop.config(backtest__origins=2, publish__postgres=postgres), workers=1)
-    wanted = {name for name, table in declared().items() if table.per_item} | {"dates", "runs", "run_status"}
+    wanted = {name for name, table in declared().items() if table.per_item and not table.on_request} | {
+        "dates",
+        "runs",
+        "run_status",
+    }
     assert {f"csrl.{name}" for name in wanted} <= set(psql(postgres, KEYED))
     assert indexes(postgres, "costs") == ["(date)", "(item_key, kind, method, cutoff, date)", "(sku)"]
     by_aisle = """select "Aisle", item_xmin, sum(quantity)::integer
@@ -38,7 +42,8 @@ def assert_the_dashboards_queries_work(postgres):
     charts = [chart for row in DESIGN["rows"] for chart in row["charts"]]
     published = read_published(postgres, "csrl", charts)
     assert {"sku", "Aisle", ODD} <= set(published.filters.values())
-    for chart in charts:
+    assert not [chart for chart in charts if "needs" in chart and chart["dataset"] in published.datasets]
+    for chart in (chart for chart in charts if "needs" not in chart):
         dataset = published.datasets[chart["dataset"]]
         named = {*chart.get("columns", []), *chart.get("params", {}).get("groupby", []), chart.get("x", "run_id")}
         assert named <= dataset.types.keys(), chart["title"]

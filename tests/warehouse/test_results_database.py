@@ -45,7 +45,7 @@ def test_a_backtest_as_of_an_earlier_date_is_history_only(used, new_shop):
 def test_the_snapshot_reads_like_the_warehouse(used):
     for name in catalog.declared():
         everything = f"from csrl.{name} order by all"
-        assert used.rows(everything, "bi.duckdb") == used.rows(everything)
+        assert used.rows(everything, "bi.duckdb") == ([] if name == "model" else used.rows(everything))
 
 
 @pytest.mark.parametrize("file", ["warehouse.duckdb", "bi.duckdb"])

@@ -43,7 +43,7 @@ def described(tmp_path_factory):
 def test_every_fact_finds_its_item_and_its_date(described):
     with duckdb.connect(described.database, read_only=True) as db:
         for table in declared().values():
-            facts = db.sql(f"from csrl.{table.name}")
+            facts = db.sql(f"from csrl.{table.name}" + " where csrl_details is not null" * (table.name == "model"))
             if table.per_item:
                 assert not facts.filter("item_key is distinct from sku::varchar").fetchall()
             for dimension, key in (("items", "item_key"), ("dates", "date")):
