@@ -57,14 +57,15 @@ FOLDERS = {
 _DAYS, _FIRST = 400, date(2023, 1, 2)
 _CONFIG = {
     "sales": {"source": "sales", "item": ["shop", "sku"], "date": "day", "demand": "units"}
-    | {"known": ["price", "deal"], "price": "price", "past": "visits"},
+    | {"known": ["price", "deal"], "price": "price", "past": "visits", "time": "hour"},
+    "units": {"source": "units"},
     "items": {"source": "items", "attributes": "family", "like": "like"},
     "plans": {"source": "plans", "known": "promo"},
     "availability": {"source": "flags", "available": "in_stock"},
     "supplier_closures": {"source": "closures"},
     "verdicts": {"source": "verdicts"},
     "costs": {"over": 1, "under": 4},
-    "forecast": {"horizon": 30, "country": "US", "groups": [["family"]]},
+    "forecast": {"horizon": 30, "country": "US", "groups": [["family"]], "parts": ["06:00", "13:00"]},
     "features": {"custom": {"dear": "abs(price) > 2"}},
     "stock": {"source": "stock", "on_hand": "on_hand", "lead_time": 1, "review": 30, "unit_cost": 1, "budget": 100},
     "overrides": {"source": "overrides"},
@@ -157,7 +158,7 @@ def _frames() -> dict[str, pa.Table]:
     random, items = np.random.default_rng(0), [{"shop": "a", "sku": sku} for sku in "wxy"]
     days = [_FIRST + timedelta(n) for n in range(_DAYS + 40)]
     sales = [
-        item | {"day": day, "price": 2.0 + n % 3, "deal": "ab"[n % 2]}
+        item | {"day": day, "price": 2.0 + n % 3, "deal": "ab"[n % 2], "hour": 9, "uom": "box", "status": "paid"}
         | {"units": float(random.poisson(9)) if n < _DAYS else None, "visits": 30.0 + n % 5}
         for item in items
         for n, day in enumerate(days)
@@ -169,6 +170,7 @@ def _frames() -> dict[str, pa.Table]:
         "flags": [items[0] | {"day": days[50], "in_stock": False}],
         "verdicts": [items[0] | {"day": days[60], "verdict": "ignore"}],
         "stock": [item | {"on_hand": 5} for item in [*items, {"shop": "a", "sku": "z"}]],
+        "units": [{"unit": "box", "factor": 2}],
         "closures": [{"start": days[_DAYS + 20]}],
         "overrides": [{"sku": "w", "start": days[_DAYS], "units": 20}],
     }

@@ -13,8 +13,9 @@ TEMPLATES = {
 
 
 def test_every_template_is_run():
-    # The projects have keys, which are text, and the last is only parsed.
+    # The projects have keys, which are text, and the last is only parsed. `init` is no run.
     elsewhere = {
+        "commands/init/sales_span",
         "stage/inputs/lone_item_sales",
         "stage/network/sales_with_text_key",
         "features/custom/custom_expression",
@@ -31,6 +32,7 @@ def test_only_the_models_read_what_was_cleaned_for_them():
     cleaned = re.compile(r"\b(?:from|join)\s+\(*(?:series|item_levels|examples)\b")
     readers = {file.relative_to(SQL).as_posix() for file in SQL.rglob("*.sql") if cleaned.search(file.read_text())}
     assert {name for name in readers if not name.startswith(("features/", "fit/", "predict/scenarios/"))} == {
+        "checks/price_doubts.sql",  # It reads only the plans.
         "commands/compare/ballot_voters.sql",
         "commands/compare/cell_costs.sql",  # It trains on the examples, and prices against item_sales.
         "commands/compare/compared_items.sql",

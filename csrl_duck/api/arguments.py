@@ -42,6 +42,8 @@ CONFIG_KEYS = {
     **{name: f"model.{name}" for name in Settings.model_fields},
     **{name: f"backtest.{name}" for name in Backtest.model_fields},
     "price_col": "sales.price",
+    "time_col": "sales.time",
+    "parts": "forecast.parts",
     "list_price": "costs.price",
     **{name: f"costs.{name}" for name in ("unit_cost", "salvage")},
     "holding_cost": "costs.holding",
@@ -113,7 +115,7 @@ def _costs_over(kept: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
     terms = own.keys() & _TERMS
     merged = kept | own
     has_columns = any(isinstance(merged[term], str) for term in merged.keys() & _TERMS)
-    if not terms <= kept.keys() or (not terms and "source" in own and not has_columns):
+    if merged.keys() & _TERMS not in map(set, WAYS) or (not terms and "source" in own and not has_columns):
         return own
     return merged if has_columns else {key: merged[key] for key in merged.keys() - {"source", "by", "default"}}
 
@@ -139,7 +141,7 @@ def _drop_replaced(values: dict[str, Any], given: Mapping[str, Any]) -> None:
 def complete(values: dict[str, Any]) -> None:
     """For a call with no config: names the arguments that it cannot do without, and fills in its own defaults."""
     # A forgotten key merges series, and the caller of a function may never see a warning.
-    values["sales"].setdefault("sum_rows", False)
+    values["sales"].setdefault("sum_rows", bool(values["forecast"].get("parts")))
     places = {name: CONFIG_KEYS[name].split(".") for name in _REQUIRED}
     problems = [f"{name} is required." for name, (section, key) in places.items() if key not in values[section]]
     values.setdefault("costs", {"service_level": 0.5})

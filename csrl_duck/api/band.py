@@ -18,4 +18,5 @@ def check_level(level: Any) -> None:
 def set_band(work: Workspace, level: float | None) -> None:
     if level is not None:
         edges = {"low": round((1 - float(level)) / 2, 12), "high": round((1 + float(level)) / 2, 12)}
-        work.execute("functions/band", edges=edges)
+        for table in filter(work.has, ("forecasts", "part_forecasts")):
+            work.execute("functions/band", edges=edges, table=table)

@@ -46,6 +46,9 @@ class Options(TypedDict, total=False):
     country: str
     timezone: str
     """The zone in whose days a `TIMESTAMPTZ` is counted. It is UTC by default, whatever the session's."""
+    time_col: str
+    parts: str | Sequence[str]
+    """`'hour'`, which is the default of `csrl_part_forecasts`; or the times at which the parts of a day start."""
     model_table: Source
     """What `csrl_train` returned, or `csrl.model`. Nothing is fitted, and its arguments need not be given again."""
     stock: Source

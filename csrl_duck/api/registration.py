@@ -46,6 +46,8 @@ FUNCTIONS: dict[str, TableFunction] = {
     "csrl_actuals_and_forecasts": PipelineFunction("actuals_and_forecasts", steps.forecast),
     "csrl_orders": PipelineFunction("orders", steps.forecast, needs="stock"),
     "csrl_scenarios": PipelineFunction("scenarios", steps.forecast, needs="scenarios"),
+    "csrl_part_forecasts": PipelineFunction("part_forecasts", steps.forecast, needs="parts"),
+    "csrl_part_quantiles": PipelineFunction("part_quantiles", steps.forecast, needs="parts"),
     "csrl_train": PipelineFunction("model", steps.train),
     "csrl_accuracy": PipelineFunction("accuracy", steps.backtest),
     "csrl_backtest": PipelineFunction("costs", steps.backtest),

@@ -52,5 +52,6 @@ def collect(work: Workspace, panel: Panel, command: str) -> Results:
         for table in declared().values()
         if table.command == command and (table.name in _VIEWS or (table.work_table and work.has(table.work_table)))
     ]
+    names += ["part_quantiles"] * ("part_forecasts" in names)
     names = ["model"] if command == "train" else names
     return Results({name: pl.DataFrame(named_rows(work, panel, name)) for name in names}, panel.origin)

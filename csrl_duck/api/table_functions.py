@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from csrl_duck.api import arguments
 from csrl_duck.api.band import check_level
@@ -20,6 +21,7 @@ from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.field import Field
 from csrl_duck.pipeline.model_table import ModelTable
+from csrl_duck.pipeline.stage.sale_lines import TELLING_NAMES
 from csrl_duck.progress import Progress
 from csrl_duck.sources.partitions import select_files
 from csrl_duck.store.catalog import Column, Layout, Table, declared, layout_of, named_rows
@@ -40,7 +42,7 @@ class PipelineFunction:
     looks_ahead: bool = True
     """It needs a horizon."""
     needs: str = ""
-    """The section of the config without which there would be no rows."""
+    """The part of the config without which there would be no rows."""
 
     @property
     def table(self) -> Table:
@@ -79,9 +81,16 @@ class PipelineFunction:
         wanted = {}
         if model is None:
             sales = self._config(given).sales
-            used = [*sales.item, sales.date, sales.demand, *sales.known, *sales.past, *filter(None, [sales.available])]
+            used = [
+                *sales.item,
+                sales.date,
+                sales.demand,
+                *sales.known,
+                *sales.past,
+                *filter(None, [sales.available, sales.time, sales.unit]),
+            ]
             # Side tables go whole, since their other columns tell whether they have a key under another name.
-            keys, wanted = sales.item, {} if sales.source in sources[1:] else {sales.source: used}
+            keys, wanted = sales.item, {} if sales.source in sources[1:] or sales.where else {sales.source: used}
         elif (named := self._values(given)["sales"].get("item")) is not None:
             keys, model = tuple(map(str, named)) if isinstance(named, list) else (str(named),), None
         layout = self.layout(keys)
@@ -91,6 +100,7 @@ class PipelineFunction:
             select_files=select_files,
             sources=list(dict.fromkeys(sources)),
             wanted=wanted,
+            telling=TELLING_NAMES,
             keys=list(zip(keys, layout.keys, strict=False)),
             keys_of=model if self.table.per_item else None,
             results=layout.results,
@@ -100,18 +110,19 @@ class PipelineFunction:
         frames = dict(zip(dict.fromkeys(self.sources(given)), map(_frame, inputs[0].values()), strict=True))
         rows = self.rows(given, frames, LoggedProgress())
         if len(rows) and self.table.per_item and "item" not in self._values(given)["sales"]:
-            self._refuse_other_keys({name for name, _ in rows["item_keys"][0].as_py()}, frames[given["model_table"]])
+            self._refuse_other_keys(rows["item_keys"].combine_chunks(), frames[given["model_table"]])
         return pack(rows)
 
-    def _refuse_other_keys(self, keys: set[str], model: pa.Table) -> None:
-        """functions/pipeline.sql took them from the model's columns, and knew of no clash with a result."""
+    def _refuse_other_keys(self, keys: pa.MapArray, model: pa.Table) -> None:
+        """functions/pipeline.sql took their names and types from the model's columns, and knew of no clash."""
+        found = set(keys.keys.unique().to_pylist())
         taken = {name for name in model.column_names if name not in ("run_id", "item_key") and name[:5] != "csrl_"}
-        if (
-            odd := (taken - keys)
-            | (keys - taken - {"item"})
-            | {key for key in keys if key.lower() in self.layout().results}
-        ):
+        clashes = {name for name in found if name.lower() in self.layout().results}
+        if odd := (taken - found) | (found - taken - {"item"}) | clashes:
             raise InputError(f"Give item_col too, since {min(odd)!r} could be a key or another column.")
+        worded = keys.keys.filter(pc.invert(pc.match_substring_regex(keys.items, r"^(0|-?[1-9]\d*)$"))).unique()
+        if odd := {name for name in taken & set(worded.to_pylist()) if pa.types.is_integer(model[name].type)}:
+            raise InputError(f"Give item_col too, since {min(odd)!r} is a number in the model, and not in the sales.")
 
     def rows(
         self,
@@ -174,7 +185,9 @@ class PipelineFunction:
             values["forecast"].setdefault("horizon", 1)
         if self.table_name == "checks":  # It reports what the others refuse.
             values["sales"].setdefault("sum_rows", None)
-        if self.needs and not values.get(self.needs):
+        if self.needs == "parts":
+            values["forecast"].setdefault("parts", "hour")
+        elif self.needs and not values.get(self.needs):
             raise InputError(_NEEDED[self.needs])
         arguments.complete(values)
         with arguments.naming_arguments():

@@ -28,9 +28,9 @@ def init(
     settings: Settings = None,
 ) -> None:
     """Write a config for your sales, guessing its columns, and asking where it is unsure."""
-    from csrl_duck.config import apply_setting, parse_config
-    from csrl_duck.sources.guessing.drafting import draft_config
-    from csrl_duck.sources.guessing.toml_text import config_text
+    from csrl_duck.commands.init.drafting import draft_config
+    from csrl_duck.commands.init.toml_text import config_text
+    from csrl_duck.config import apply_setting
 
     if config_file.exists():
         raise InputError(f"{config_file} already exists. Edit it, or name another file with --config.")
@@ -49,10 +49,9 @@ def init(
         apply_setting(setting, given)
 
     draft = draft_config(_from_folder(data, folder), folder, given, _choose if sys.stdin.isatty() else None)
-    draft.drop_obstacles(partial(_obstacles, folder))
+    draft.drop_obstacles(partial(_obstacles, folder, given.get("costs")))
     print(draft.summary())
     values = draft.values() | {"costs": given.get("costs") or _ask_costs()}
-    parse_config(values, folder)
     try:
         with config_file.open("x", encoding="utf-8") as file:
             file.write(config_text(values))
@@ -72,16 +71,13 @@ def _from_folder(data: Path, folder: Path) -> str:
     return (data if data.is_absolute() else Path(os.path.relpath(data, folder))).as_posix()
 
 
-def _obstacles(folder: Path, values: dict[str, Any]) -> Sequence[str]:
-    """What in the sales would stop a run. Costs may not be known yet, and play no part."""
+def _obstacles(folder: Path, costs: dict[str, Any] | None, values: dict[str, Any]) -> Sequence[str]:
+    """What `csrl check` would refuse. Costs that have yet to be asked for are numbers, and play no part."""
+    from csrl_duck.commands.check import check
     from csrl_duck.config import parse_config
-    from csrl_duck.engine.workspace import Workspace
-    from csrl_duck.pipeline.stage import read_inputs, stage
 
     try:
-        config = parse_config(values | {"costs": {"service_level": 0.5}}, folder)
-        with Workspace() as work:
-            stage(read_inputs(work, config), config)
+        check(parse_config(values | {"costs": costs or {"service_level": 0.5}}, folder), force=True)
     except InputError as error:
         return error.problems
     return ()

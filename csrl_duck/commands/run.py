@@ -18,6 +18,7 @@ from csrl_duck.pipeline.fit import model_for, refreshed
 from csrl_duck.pipeline.model import Model
 from csrl_duck.pipeline.predict import predict
 from csrl_duck.pipeline.predict.explaining import explain
+from csrl_duck.pipeline.predict.parts import split_into_parts
 from csrl_duck.pipeline.predict.scenarios import try_scenarios
 from csrl_duck.pipeline.stage import Inputs, stage
 from csrl_duck.pipeline.stage.recipe import recipe_of
@@ -99,6 +100,7 @@ def results_of(model: Model, panel: Panel) -> tuple[Done, Orders | None]:
     """All of a run's tables."""
     forecast = predict(model, panel)
     explain(forecast)
+    split_into_parts(forecast)
     try_scenarios(forecast)
     orders = decide(forecast, panel.config.stock) if panel.config.stock else None
     return Done((orders or forecast).tables, panel), orders

@@ -43,7 +43,7 @@ class Config(Operations, Data):
 
     def for_earlier_origins(self, **forecast: Any) -> Self:
         """Without what a planner knows only today, and with some keys of `[forecast]` replaced."""
-        earlier = self.forecast.model_copy(update={"groups": (), **forecast})
+        earlier = self.forecast.model_copy(update={"groups": (), "parts": None, **forecast})
         return self.model_copy(update={"forecast": earlier, "overrides": None, "scenarios": {}, "stock": None})
 
     @model_validator(mode="after")

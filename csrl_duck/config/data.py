@@ -1,6 +1,9 @@
 """The sections that describe the user's data."""
 
+import re
 from collections import Counter
+from contextlib import suppress
+from datetime import time
 from decimal import Decimal
 from math import isfinite
 from numbers import Real
@@ -17,6 +20,7 @@ from csrl_duck.frequency import FrequencyName
 Rule = Literal["sum", "mean", "min", "max"]
 MAX_HORIZON = 1000
 MAX_COVARIATES = 200
+MAX_PARTS = 96
 
 
 def _refuse_repeats(names: list[str]) -> None:
@@ -32,6 +36,12 @@ class Sales(Table):
     """The column of dates or timestamps."""
     demand: str
     """The column of units sold. An empty value means unknown; a missing row means none."""
+    time: str | None = None
+    """The column with the time of day or the hour, if the dates do not have it."""
+    where: str | None = None
+    """A SQL condition that is true of the rows that are sales, such as `status <> 'cancelled'`."""
+    unit: str | None = None
+    """The column with each row's unit of measure, which `[units]` converts. It is found by its name if left out."""
     known: Names = Field(default=(), max_length=MAX_COVARIATES)
     """Columns known ahead, such as price. Their future values are rows whose demand is empty."""
     past: Names = Field(default=(), max_length=MAX_COVARIATES)
@@ -237,11 +247,25 @@ class Verdicts(Keyed):
         return self
 
 
+class Units(Keyed):
+    unit: str = "unit"
+    """The column with a unit of measure, as the sales write it."""
+    factor: str = "factor"
+    """The column with how many of the item's own units that is, such as 12 for a dozen."""
+
+    @model_validator(mode="after")
+    def _has_a_table(self) -> Self:
+        self._require_source()
+        return self
+
+
 class Forecast(Section):
     frequency: FrequencyName | None = None
     """The length of a period; inferred from the dates if left out. Finer rows are summed."""
     horizon: int = Field(ge=1, le=MAX_HORIZON)
     """How many periods to forecast."""
+    parts: Literal["hour"] | tuple[time, ...] | None = None
+    """Splits each day's forecast: `"hour"`, or the times at which its parts start, such as `["06:00", "13:00"]`."""
     calendar: str | None = None
     """In place of `frequency`: a file or table with the first day of each of the business's own periods."""
     groups: Annotated[
@@ -253,10 +277,40 @@ class Forecast(Section):
     country: str | None = None
     """Whose public holidays to use: a country code, with a subdivision if need be, such as `US` or `DE-BY`."""
 
+    @property
+    def part_starts(self) -> list[int]:
+        """In minutes after midnight."""
+        return (
+            list(range(0, 24 * 60, 60)) if self.parts == "hour" else [60 * t.hour + t.minute for t in self.parts or ()]
+        )
+
+    @field_validator("frequency", mode="before")
+    @classmethod
+    def _no_finer_than_days(cls, frequency: Any) -> Any:
+        if str(frequency).lower() in ("h", "hour", "hours", "hourly", "minute"):
+            raise ValueError(
+                'periods are days or longer. For each hour, leave this out and set forecast.parts = "hour".'
+            )
+        return frequency
+
+    @field_validator("parts", mode="before")
+    @classmethod
+    def _times_in_order(cls, parts: Any) -> Any:
+        if parts in (None, "hour", ["hour"]):
+            return parts and "hour"
+        with suppress(TypeError, ValueError):
+            times = [time.fromisoformat(re.sub(r"^\d:", r"0\g<0>", str(each))) for each in parts if ":" in str(each)]
+            plain = [time(each.hour, each.minute) for each in times]
+            if 1 < len(times) == len(parts) <= MAX_PARTS and times == plain == sorted(set(plain)):
+                return times
+        raise ValueError(f'must be "hour", or from 2 to {MAX_PARTS} times of day in order, such as ["06:00", "13:00"].')
+
     @model_validator(mode="after")
     def _one_calendar(self) -> Self:
         if self.calendar and self.frequency:
             raise ValueError("give `frequency` or `calendar`, not both.")
+        if self.parts and (self.calendar or self.frequency not in (None, "day")):
+            raise ValueError("`parts` splits days, so it goes with no other `frequency`, and no `calendar`.")
         return self
 
 
@@ -273,12 +327,21 @@ class Data(Section):
     plans: Annotated[tuple[Plan, ...], BeforeValidator(_listed)] = ()
     availability: Availability | None = None
     verdicts: Verdicts | None = None
+    units: Units | None = None
     forecast: Forecast
 
     @property
     def cost_groups(self) -> tuple[str, ...]:
         """The columns of `costs.by` that come from the items table, not being keys."""
         return tuple(name for name in self.costs.by if fold(name) not in map(fold, self.sales.item))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _times_of_day_add_up(cls, values: Any) -> Any:
+        with suppress(AttributeError, KeyError, TypeError):
+            if values["forecast"].get("parts"):
+                return values | {"sales": {"sum_rows": True} | values["sales"]}
+        return values
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

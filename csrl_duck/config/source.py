@@ -1,6 +1,7 @@
 """Where a table of input comes from, and how to read it."""
 
 import codecs
+import re
 from typing import Annotated, Literal, Self
 from urllib.parse import unquote
 from zoneinfo import ZoneInfo
@@ -30,7 +31,7 @@ class Source(Section):
     source: str | None = None
     """A file or glob, or a table or view in the database."""
     query: str | None = None
-    """A SELECT to run in the database, in place of `source`."""
+    """A SELECT to run in the database. Beside a `source`, it reads that as the table `source`."""
     postgres: PostgresUrl | None = None
     """The PostgreSQL server that holds `source` or runs `query`, as `postgresql://user@host/database`."""
     sheet: Annotated[str, BeforeValidator(str)] | None = None
@@ -93,8 +94,8 @@ class Source(Section):
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
-        if self.source and self.query:
-            raise ValueError("give `source` or `query`, not both.")
+        if self.source and self.query and (self.postgres or not re.search(r"(?i)\bsource\b", self.query)):
+            raise ValueError("give `source` or `query`, not both; or have the query read a file as the table `source`.")
         if self.date_parts and (self.layout == "wide" or self.date_format):
             raise ValueError('`date_parts` goes with neither layout = "wide" nor `date_format`. Remove one.')
         return self

@@ -110,7 +110,7 @@ def reads_of(panel: Panel) -> dict[str, JsonValue]:
     config = panel.config.model_dump(mode="json", include=set(_CONFIG_KEYS))
     return {
         _VERSION: version("csrl-duck"),
-        "the keys": [f"{key.name.lower()} {'INTEGER' if 'INT' in key.type else key.type}" for key in panel.keys],
+        "the keys": [key.name.lower() for key in panel.keys],
         "the frequency": panel.frequency.name,
         "the known columns": [field.name for field in panel.known],
         "the past columns": [field.name for field in panel.past],

@@ -24,7 +24,7 @@ from csrl_duck.pipeline.model import Model, Spec, differing
 RECIPE = "recipe"
 RECIPE_KEYS = {
     "sales": {"item", "date", "demand", "known", "past", "price", "available", "aggregate", "sum_rows"}
-    | {"timezone", "date_order", "date_format", "decimal"},
+    | {"time", "timezone", "date_order", "date_format", "decimal"},
     "items": Items.model_fields.keys() - Keyed.model_fields,
     "costs": Costs.model_fields.keys() - Keyed.model_fields,
     "forecast": Forecast.model_fields.keys() - {"calendar"},

@@ -1,5 +1,6 @@
 """Publishes to PostgreSQL in one transaction. Tables are emptied and refilled, so users' views and grants last."""
 
+from collections.abc import Callable
 from typing import Any
 
 from csrl_duck.config import Config
@@ -26,21 +27,25 @@ def write(edition: Edition, target: str) -> None:
     with connect(target) as connection, connection.cursor() as cursor:
         try:
             alphabet = Alphabet(edition, cursor)
-            _publish(edition, cursor, alphabet, schema)
+            published = _publish(edition, cursor, alphabet, schema)
             connection.commit()
         except connection.Error as error:
             raise failure(error, "PostgreSQL kept the earlier results, and said", CsrlError) from None
     if alphabet.warning:
         edition.work.progress.warn(alphabet.warning)
     if not edition.after_failure:
-        install_functions(edition.config, target)
+        install_functions(edition.config, target, lambda cursor: define_what_ifs(edition, cursor, schema, published))
 
 
-def install_functions(config: Config, target: str) -> None:
+def install_functions(config: Config, target: str, what_ifs: Callable[[Any], None] | None = None) -> None:
     """In a transaction of its own, so that results are published even where the functions cannot be."""
     with connect(target) as connection, connection.cursor() as cursor:
         try:
             _begin(cursor, config)
+            if what_ifs:
+                what_ifs(cursor)
+                connection.commit()
+                _begin(cursor, config)
             define_functions(cursor, config.publish)
             connection.commit()
         except connection.Error as error:
@@ -56,7 +61,7 @@ def _begin(cursor: Any, config: Config) -> None:
         cursor.execute(f"create schema {identifier(schema)}")
 
 
-def _publish(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str) -> None:
+def _publish(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str) -> set[str]:
     _begin(cursor, edition.config)
     found = read_schema(cursor, schema)
     ours = {name: table for name, table in found.items() if table.is_csrls}
@@ -78,7 +83,7 @@ def _publish(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str) -> 
     for table in tables:
         if table.name in changed:
             _fill(edition, cursor, alphabet, schema, table, ours[table.name])
-    define_what_ifs(edition, cursor, schema, wanted)
+    return wanted
 
 
 def _fill(edition: Edition, cursor: Any, alphabet: Alphabet, schema: str, table: Table, present: Found) -> None:

@@ -28,7 +28,7 @@ MOST_ORDERS = 2000
 _ITEM_TABLES = {"run": "items", "backtest": "backtest_items", "simulate": "simulation", "compare": "comparison_costs"}
 _DETAILS = (
     *("history", "future", "tested", "features", "drivers", "stock", "scenarios", "simulated", "outlook"),
-    *("planned", "causes", "stockouts"),
+    *("planned", "causes", "stockouts", "parts"),
 )
 _SUMMARIES = (
     *("scores", "rivals", "findings", "overrides", "scenarios", "accuracy", "savings", "simulated_periods"),

@@ -44,7 +44,7 @@ def serve(
             try:
                 shown = shown if shown == _state(config) else _publish(config, progress)
             except CsrlError as error:
-                progress.warn(f"{error} The server keeps the earlier results, and tries again.")
+                progress.warn(f"{str(error).splitlines()[0]} The server tries again in {_RETRY_SECONDS} s.")
                 time.sleep(_RETRY_SECONDS)
 
 

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from csrl_duck.config.source import Source
+from csrl_duck.engine.templates import identifier
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.sources import spellings
 from csrl_duck.sources.column import Column
@@ -15,6 +16,8 @@ from csrl_duck.sources.findings import Findings, Undecided, shown
 from csrl_duck.sources.table import RECALCULATE, UNSAVED_FORMULA
 
 _TYPES = {"date": "DATE", "number": "DOUBLE", "covariate": "DOUBLE", "flag": "BOOLEAN"}
+# Orders that are yet to be delivered may have no date. More than this share points to the wrong column.
+_MOST_UNDATED = 0.1
 _NUMBER = ("is not a number", "Correct it, or leave the cell empty if it is unknown.")
 _FAULTS = {
     "number": _NUMBER,
@@ -68,13 +71,14 @@ class Caster:
     def _choose(self, column: Column, kind: str, required: bool) -> list[Choice] | None:
         """How the column's own values say that it is written, or None if it keeps its type."""
         # The sales have text columns only while `csrl init` looks them over, and most of those will not be needed.
-        needed = "workbook" in self.dialects and (column.role, self.findings.section) != ("text", "sales")
+        needed = "workbook" in self.dialects and not (
+            column.role in ("text", "raw") and self.findings.section == "sales"
+        )
         if needed and kind == "VARCHAR" and (unsaved := self._rows(column, "equal", value=UNSAVED_FORMULA)):
             self.findings.refuse(unsaved, column.name, "is a formula with no saved result", RECALCULATE)
             return None
         if required:
-            empty = self._rows(column, "empty", kind=kind)
-            self.findings.refuse(empty, column.name, "is not allowed here", "Fill it in, or remove the row.")
+            self._refuse_empty(column, self._rows(column, "empty", kind=kind))
         if kind in ("DOUBLE", "DATE"):
             endless = self._rows(column, "infinite")
             self.findings.refuse(endless, column.name, "is not finite", "Correct it, or make it NULL.")
@@ -93,6 +97,15 @@ class Caster:
             unknown = self._rows(column, "unknown")
             self.findings.note_rows(f"{column.name} written as missing", unknown, "taken as unknown")
         return choices
+
+    def _refuse_empty(self, column: Column, empty: list[tuple[Any, ...]]) -> None:
+        cure = "Fill it in, or remove the row."
+        if empty and self.findings.section == "sales":
+            [(rows,)] = self.work.db.execute("select count(*) from source_cells").fetchall()
+            if column.role == "date" and empty[0][3] <= _MOST_UNDATED * rows:
+                return
+            cure += f" To leave such rows out, set where = '{identifier(column.name)} is not null'."
+        self.findings.refuse(empty, column.name, "is not allowed here", cure)
 
     def _is_text(self, column: Column) -> bool:
         """Whether a covariate that holds words is a category, and not numbers with a slip or two."""

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Role = Literal["key", "date", "number", "flag", "covariate", "text"]
+Role = Literal["key", "date", "number", "flag", "covariate", "text", "raw"]
+"""A `raw` column keeps its type, and is NULL where a file lacks it."""
 
 
 @dataclass(frozen=True)

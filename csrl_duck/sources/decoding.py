@@ -8,6 +8,8 @@ from csrl_duck.errors import InputError
 from csrl_duck.sources.findings import Undecided
 
 _SAMPLE_BYTES = 1_000_000
+# Those of DOS and old Macs. At full weight, a pound sign or a curly quote would pass for one of their letters.
+_OLD, _RARITY = ("cp850", "cp437", "cp852", "cp866", "mac-roman"), 0.4
 
 
 def decode(data: bytes, place: str, encoding: str | None) -> tuple[str, str | None]:
@@ -26,7 +28,13 @@ def decode(data: bytes, place: str, encoding: str | None) -> tuple[str, str | No
 
 def _detect(data: bytes, place: str) -> tuple[str, str | None]:
     cells = _telling_cells(data)
-    best, *others = chardet.detect_all(b" ".join(cells), True, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    sample = b" ".join(cells)
+    found = chardet.detect_all(sample, True, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    if re.search(rb"[A-Za-z\x80-\xff]{2}", sample) and not str(found[0]["encoding"]).lower().startswith("utf"):
+        for old in chardet.detect_all(sample, True, include_encodings=_OLD, no_match_encoding=_OLD[0]):
+            old["confidence"] *= _RARITY
+            found.append(old)
+    best, *others = sorted(found, key=lambda each: -each["confidence"])
     encoding = best["encoding"] or "utf-8"
     if encoding.lower().startswith("utf"):
         return encoding, None
@@ -34,7 +42,7 @@ def _detect(data: bytes, place: str) -> tuple[str, str | None]:
     for name in (other["encoding"] or "" for other in others if other["confidence"] > best["confidence"] / 2):
         for cell in cells:
             ours, theirs = (cell.decode(either, "replace")[:60] for either in (encoding, name))
-            if ours != theirs and any(letter.isalpha() and not letter.isascii() for letter in ours):
+            if ours != theirs and any(sign.isalpha() or sign > "\u2e80" for sign in ours if not sign.isascii()):
                 fault = f"{place} is not UTF-8, and its text fits several encodings."
                 raise Undecided.between(fault, "encoding", {encoding.lower(): repr(ours), name.lower(): repr(theirs)})
     return encoding, f"{encoding}, as in {cells[0].decode(encoding, 'replace')[:60]!r}"

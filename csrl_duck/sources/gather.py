@@ -31,7 +31,7 @@ def gather(
     context = {"part": len(findings.places) - 1, "table": table, "layout": layout, "columns": columns, "source": source}
     if isinstance(table, Grid):
         table.load(work)
-        _sort_rows(work, table, layout, columns, required, findings)
+        _sort_rows(work, table, layout, [column for column in columns if column.role != "raw"], required, findings)
         _report_rows(work, table, findings)
         work.create("sources/grid_cells", "source_next", **context)
     else:
@@ -44,7 +44,7 @@ def gather(
         except duckdb.Error as error:
             raise unreadable(table.place, error) from None
         if not source.stated_zone:
-            dates = {c.name: layout.positions[c.alias] for c in columns if types[c.alias] == "DATE"}
+            dates = {c.name: layout.positions[c.alias] for c in columns if (c.role, types[c.alias]) == ("date", "DATE")}
             instants = [name for name, position in dates.items() if table.types[position].endswith("TIME ZONE")]
             action = "counted in the days of UTC; set `timezone` to say whose days they are"
             findings.note("timestamps that keep no offset", len(instants), instants, action, "warning")
@@ -103,6 +103,8 @@ def _work_type(column: Column, table: Typed, layout: Layout) -> str:
         return "VARCHAR"
     if column.alias == layout.counted:
         return "DOUBLE"
+    if column.role == "raw":
+        return table.types[layout.positions[column.alias]] if column.alias in layout.positions else "VARCHAR"
     positions = layout.stacked if column.alias == layout.cells else [layout.positions[column.alias]]
     kinds = {table.types[position] for position in positions}
     if all(map(is_numeric, kinds)) and column.role in ("number", "covariate"):

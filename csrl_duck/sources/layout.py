@@ -52,6 +52,7 @@ def locate(work: Workspace, table: Table, source: Source, columns: Sequence[Colu
     date = next((column for column in columns if column.role == "date"), None)
     joined = date if parts else None
     counted = next((c for c in columns if isinstance(source, Sales) and source.count_rows and c.role == "number"), None)
+    columns = [column for column in columns if column.role != "raw" or counts[fold(column.name)] == 1]
     absent = [column for column in columns if not counts[fold(column.name)]]
     headings = cells = None
     if source.layout != "long":

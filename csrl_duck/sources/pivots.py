@@ -44,17 +44,19 @@ def drop_subtotals(work: Workspace, part: int, layout: Layout, casts: Sequence[C
     [cells] = (cast for cast in casts if cast.column.alias == layout.cells)
     if labels and cells.column.role == "number":
         rows = work.rows("sources/row_sums", part=part, layout=layout, label=labels[-1], reading=cells.readings[part])
-        varied = any(varies for *_, varies in rows)
-        found = [rows[index][:2] for index in _subtotal_rows([row[2] for row in rows], varied)]
-        lines = [line for line, _ in found]
-        work.db.execute(
-            "delete from source_cells where part = ? and line in (select unnest(?::bigint[]))", [part, lines]
-        )
+        found = [rows[index][:2] for index in _subtotal_rows([row[2] for row in rows])]
         examples = [(part, line, label, len(found)) for line, label in found]
-        findings.note_rows("rows that add up the rows beside them", examples, "left out")
+        # One such row may be an item that goes with each of the others, as a bun does with a patty.
+        if len(found) > 1:
+            delete = "delete from source_cells where part = ? and line in (select unnest(?::bigint[]))"
+            work.db.execute(delete, [part, [line for line, _ in found]])
+            findings.note_rows("rows that add up the rows beside them", examples, "left out")
+        elif any(varies for *_, varies in rows):
+            action = "kept as an item; if it is a total, leave it out with `where`"
+            findings.note_rows("a row that adds up the others", examples, action, "warning")
 
 
-def _subtotal_rows(sums: Sequence[float], varied: bool) -> list[int]:
+def _subtotal_rows(sums: Sequence[float]) -> list[int]:
     """The rows that add up others, if the whole table is made of groups that each have one, above or below.
 
     A row's sum weighs each date differently, so that rows agree in it only if they agree on every date.
@@ -65,8 +67,8 @@ def _subtotal_rows(sums: Sequence[float], varied: bool) -> list[int]:
     for levels in range(_MAX_LEVELS, 0, -1):
         for rows in (range(len(sums)), range(len(sums))[::-1]):
             heads = _group_heads(sums, rows, levels)
-            # So may pairs of equal rows, and one group alone unless its numbers vary from date to date.
-            if heads and (varied or len(heads) > levels) and len(heads) * (levels + 1) < len(sums) * levels:
+            # So may pairs of equal rows.
+            if heads and (levels == 1 or len(heads) > levels) and len(heads) * (levels + 1) < len(sums) * levels:
                 return sorted(heads)
     return []
 

@@ -31,7 +31,7 @@ def fetch(source: Source, place: str, columns: Sequence[Column] | None, wait_sec
             empty = cursor.fetch_arrow_table()
             if columns is None:
                 return empty
-            roles = {fold(column.name): column.role for column in columns}
+            roles = {fold(column.name): column.role for column in reversed(columns)}
             roles |= dict.fromkeys(map(fold, [*source.date_parts.values(), *source.ignore]), "text")
             # The server sends only the columns that are named, and all the others of a wide table.
             others = None if source.layout == "long" else "number"

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 from typing import Any
 
-from babel.dates import get_month_names
+from babel.dates import get_day_names, get_month_names
 
 # What tools write for NULL. Unlike the longer list, none is a likely name for a category.
 NULLS = ("null", "n/a", "#n/a", "nan", "<na>", "\\n", "(blank)")
@@ -69,6 +69,18 @@ def months() -> dict[str, int]:
         shared = Counter(start for start, _ in starts)
         found = {start: month for start, month in starts if shared[start] == 1} | found
     return found | {"mrz": 3}
+
+
+@cache
+def weekdays() -> str:
+    """A pattern for their names, but for those that could be a month's, as `mar` could."""
+    names = {
+        name.lower().strip(".")
+        for language in (*_LANGUAGES, "zh", "ja", "ko")
+        for width, context in _NAME_FORMS
+        for name in get_day_names(width, context, language).values()
+    }
+    return "|".join(sorted(names - months().keys() | {"tues", "thur", "thurs"}, key=lambda name: (-len(name), name)))
 
 
 def is_total(name: str) -> bool:

@@ -56,9 +56,8 @@ def _open(path: Path, place: str) -> Iterator[fastexcel.ExcelReader]:
         xlsx.check_size(path, place)
         yield fastexcel.read_excel(path)
     except (zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError) as error:
-        raise InputError(
-            f"{place} cannot be read as a workbook: {str(error).splitlines()[0]}. Save it as xlsx, with no password."
-        ) from None
+        fault = f"cannot be read as a workbook: {str(error).splitlines()[0]}. Save it as xlsx, with no password."
+        raise InputError(f"{place} {xlsx.failed_formula(path, str(error)) or fault}") from None
 
 
 def _shown(book: fastexcel.ExcelReader) -> list[str]:

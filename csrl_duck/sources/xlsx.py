@@ -57,6 +57,17 @@ def unsaved_formulas(path: Path, sheet: str) -> list[tuple[int, int]]:
     return [xl_cell_to_rowcol(found[1].decode()) for cell, _ in formulas if (found := _ADDRESS.search(cell))]
 
 
+def failed_formula(path: Path, said: str) -> str | None:
+    """The library gives up on a newer kind of error, such as #SPILL!, and does not say where that is."""
+    if kind := re.search(r"#[A-Z_]+!", said):
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.namelist():
+                before, found, _ = archive.read(member).partition(f"v>{kind[0]}<".encode())
+                if found:
+                    return f"has {kind[0]} in cell {_ADDRESS.findall(before)[-1].decode()}. Correct that formula."
+    return None
+
+
 def _sheet_member(archive: zipfile.ZipFile, book: ElementTree.Element, sheet: str) -> str:
     node = next(node for node in book.iterfind("{*}sheets/{*}sheet") if node.get("name") == sheet)
     link = next(value for key, value in node.items() if key.endswith("}id"))

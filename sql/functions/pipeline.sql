@@ -12,7 +12,7 @@ with _csrl_answer as materialized (
                     -- A name that matches nothing is reported by the pipeline, with the nearest in the header.
                     select columns(lambda name: {{ macros.letters("name" | sql) }} in (
                         {% for name in wanted[source] %}{{ macros.letters(name | text) }}, {% endfor %}'csrlrow'
-                    ))
+                    ) or regexp_matches(lower(name), {{ telling | text }}))
                     {% endif %}
                     from (select *, true as _csrl_row from {{ macros.rows_of(source) }})
                 ) as _csrl_source

@@ -16,7 +16,7 @@ select
     {% endif %}
     as {{ cast.column.alias | identifier }},
 {% endfor %}
-{% if timed is defined %}
+{% if timed %}
     clock,
 {% endif %}
 from source_cells

@@ -14,12 +14,15 @@ cells_read as (
         {{ text.joined_date(layout.date_parts, written) }}
         {% elif column.alias == layout.counted %}
         1::double
+        {% elif column.alias not in layout.positions %}
+        null::varchar
         {% else %}
         {{ value(layout.positions[column.alias], column) }}
         {% endif %}
         as {{ text.cell(column.alias) }},
     {% endfor %}
-        {{ clock(layout.positions.date) if "date" in layout.positions else none }}::time as clock
+        {% set timed = layout.positions.get("time", layout.positions.get("date")) %}
+        {{ none if timed is none else clock(timed) }}::time as clock
     from numbered
 )
 

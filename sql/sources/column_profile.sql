@@ -9,7 +9,7 @@ select
     coalesce(avg((list_count(numbers.readings) > 0 or {{ cell }} = {{ unsaved | text }})::integer) filter (not numbers.missing), 0),
     coalesce(avg((list_count(flags.readings) > 0)::integer) filter (not flags.missing), 0),
     arg_min({{ cell }}, source_sample.rowid) filter (not numbers.missing) as example,
-    list(coalesce(numbers.readings[1], numbers.readings[2]) order by source_sample.rowid) as numbers
+    list(coalesce(numbers.readings[1], numbers.readings[2], list_min(dates.readings) - date '1970-01-01') order by source_sample.rowid) as numbers
 from source_sample
 left join {{ text.readings("date") }} as dates on dates.written = {{ cell }}
 left join {{ text.readings("number") }} as numbers on numbers.written = {{ cell }}

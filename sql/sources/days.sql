@@ -30,8 +30,8 @@ words as (
     select
         day,
         regexp_replace(
-            translate(day, '年月日년월일', '      '),
-            '^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(\d)(?:st|nd|rd|th|er)\b| (?:de|of)\b', '\1', 'g'
+            translate(regexp_replace(day, {{ "^(?:{0})\\.?,? |,?(?: | ?[(（])(?:{0})\\.?[)）]?$".format(words.weekdays()) | text }}, ''), '年月日년월일', '      '),
+            '(\d)(?:st|nd|rd|th|er)\b| (?:de|of)\b| ?г\.?$', '\1', 'g'
         ) as bare,
         regexp_extract(bare, '\pL+') as word
     from {{ days | sql }}

@@ -2,7 +2,7 @@
 {% import "sources/text.sql" as text %}
 {% macro written(position) %}cells[{{ position + 1 }}]{% endmacro %}
 {% macro value(position, column) %}
-    {% if column.role in ("key", "text") %}{{ text.label(written(position)) }}
+    {% if column.role in ("key", "text", "raw") %}{{ text.label(written(position)) }}
     {% elif column.role == "date" %}{{ text.without_clock(written(position), source) }}
     {% else %}{{ written(position) }}
     {% endif %}

@@ -77,13 +77,18 @@ end
 {# The time of day in a timestamp's text, on the clock by which its day is counted; NULL if it shows none. #}
 {% macro clock(value, source) -%}
 case
+{% if source.time is defined and source.time %}
+    -- An hour, or a spreadsheet's fraction of a day.
+    when regexp_full_match({{ value | sql }}, '\s*([01]?\d|2[0-3])\s*') then make_time(trim({{ value | sql }})::integer, 0, 0)
+    when regexp_full_match({{ value | sql }}, '\x1f?0\.\d+') then time '00:00' + to_seconds(round(86400 * trim({{ value | sql }}, chr(31))::double))
+{% endif %}
     when not contains({{ value | sql }}, ':') then null
 {% if source.stated_zone %}
     when regexp_matches({{ value | sql }}, '(?i):\d\d(\.\d+)? ?(z|[a-z]{3,5}|[-+]\d\d(:?\d\d)?)$')
         then timezone({{ source.timezone | text }}, try_cast({{ value | sql }} as timestamptz))::time
 {% endif %}
-    when regexp_matches({{ value | sql }}, '(?i):\d\d ?[ap]\.?m') then try_strptime(
-        regexp_replace(upper({{ value | sql }}), '^.*?(\d\d?:\d\d)(?::\d\d)? ?([AP]).*', '\1 \2M'), '%I:%M %p'
+    when regexp_matches({{ value | sql }}, '(?i):\d\d[\s\p{Z}]?[ap]\.?m') then try_strptime(
+        regexp_replace(upper({{ value | sql }}), '^.*?(\d\d?:\d\d)(?::\d\d)?[\s\p{Z}]?([AP]).*', '\1 \2M'), '%I:%M %p'
     )::time
     else try_cast(regexp_extract({{ value | sql }}, '\d\d?:\d\d') as time)
 end

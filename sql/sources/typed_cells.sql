@@ -15,7 +15,7 @@
     {% set stored, own = ("column_%d" % position) | identifier, table.types[position] %}
     {% if own == "TIMESTAMP WITH TIME ZONE" %}try(timezone({{ source.timezone | text }}, {{ stored }})::time)
     {% elif own.startswith("TIMESTAMP") %}try({{ stored }}::timestamp::time)
-    {% elif own == "VARCHAR" %}{{ text.clock(stored, source) }}
+    {% elif own == "VARCHAR" or position == layout.positions.get("time") %}{{ text.clock(written(position), source) }}
     {% else %}null
     {% endif %}
 {% endmacro %}

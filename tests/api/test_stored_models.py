@@ -80,6 +80,10 @@ class TestWithoutFitting:
         high = stored(db, function="quantiles").filter(level=0.99)
         assert stored(db, costs)["quantity"].to_list() == high["quantity"].to_list()
 
+    def test_keys_may_be_text_in_one_table_and_numbers_in_another(self, db):
+        db.execute("create table texts as select * replace (sku::varchar as sku) from sales")
+        assert_frame_equal(stored(db, sales="texts"), stored(db))
+
     def test_a_backtest_can_use_a_model_from_before_its_origins(self, db):
         assert stored(db, "origins := 2", "backtest")["cutoff"].n_unique() == 2
         with pytest.raises(
@@ -105,7 +109,7 @@ class TestWithoutFitting:
             (
                 "alter table sales alter sku type varchar using 'no. ' || sku",
                 "over_cost := 1, under_cost := 1",
-                "the keys changed",
+                "'sku' is a number in the model",
             ),
             ("", "frequency := 'week', horizon := 1", "the frequency changed|has seen sales"),
             ("", "method := 'prior'", "fitted with another method"),

@@ -192,3 +192,21 @@ def test_the_revenue_of_receipts_is_what_was_paid():
     for frequency in ("day", "week"):
         actuals = csrl_duck.run(receipts, **named, horizon=1, frequency=frequency, **CHEAP).actuals
         assert actuals["price"].to_list() == pytest.approx([1.1] * len(actuals))
+
+
+@pytest.mark.parametrize("last", [0, 7], ids=["unplanned", "planned"])
+def test_a_week_fetches_what_its_units_do_and_not_its_mean_price(last):
+    days = [
+        (day(t), None if t > 0 else 40 if t % 7 == 6 else 10, 7.0 if t % 7 == 6 else 10.0)
+        for t in range(-195, last + 1)
+    ]
+    named = {"item_col": [], "date_col": "day", "demand_col": "units", "price_col": "price", "frequency": "week"}
+    rows = pl.DataFrame(days, ["day", "units", "price"], orient="row")
+    assert csrl_duck.run(rows, **named, horizon=1, **CHEAP).forecasts["revenue"][0] == pytest.approx(880, rel=0.001)
+
+
+def test_a_price_of_nothing_is_not_passed_over_in_silence(tmp_path):
+    rows = [row | {"price": 0.0} if (row["sku"], row["day"]) == ("tea0", day(2)) else row for row in sales()]
+    assert "Items with a planned price of 0" in run(tmp_path, rows, model=CHEAP).checks["finding"]
+    with pytest.raises(csrl_duck.InputError, match="a price must be above 0"):
+        run(tmp_path, model=CHEAP, scenarios={"free": {"set": {"price": 0}}})

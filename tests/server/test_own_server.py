@@ -89,6 +89,19 @@ def test_the_dashboard_has_revenue_and_other_prices(project, database):
         assert connection.execute(shown).fetchone() == pytest.approx(connection.execute(asked).fetchone())
 
 
+def test_a_view_on_a_what_if_does_not_hold_back_the_results(tmp_path, database):
+    settings = ["model.method=recent_quantile"]
+    assert run(write_project(tmp_path), "run", database[1], *settings).code == 0
+    with psycopg.connect(database[1], autocommit=True) as connection:
+        connection.execute("create view mine as select * from csrl.what_if()")
+        settings += ["sales.item=store", "sales.sum_rows=true"]
+        done = csrl(
+            tmp_path, "run", "--force", *(f"--set={each}" for each in (f"publish.postgres={database[1]}", *settings))
+        )
+        assert done.code == 1 and "view mine depends on" in done.err
+        assert connection.execute("select count(*) from csrl.items").fetchall() == [(2,)]
+
+
 def test_a_users_function_of_the_same_name_stays(project, database):
     with psycopg.connect(database[1], autocommit=True) as connection:
         connection.execute("create schema csrl; create function csrl.what_if() returns integer return 7")

@@ -28,7 +28,6 @@ PIVOTS = {
     + group("Coffee")
     + row("Home", "Colgate Total")
     + group("Bath"),
-    "a total in an unknown language": "".join(row(item, item) for item in ITEMS) + row("Yhteensä", *ITEMS),
     "no subtotals": "".join(row(item, item) for item in ITEMS),
 }
 
@@ -37,6 +36,12 @@ PIVOTS = {
 def test_subtotals_among_the_items_are_known_by_their_numbers(folder, form):
     rows = folder.read(folder.write(f"sku,{MONTHS}\n{PIVOTS[form]}"), layout="wide")
     assert rows == sorted((item, date(2024, m + 1, 1), units[m]) for item, units in ITEMS.items() for m in range(3))
+
+
+def test_one_row_that_adds_up_the_others_may_be_an_item(folder):
+    name = folder.write(f"sku,{MONTHS}\n" + "".join(row(item, item) for item in ITEMS) + row("Buns", *ITEMS))
+    assert {sku for sku, *_ in folder.read(name, layout="wide")} == {*ITEMS, "Buns"}
+    assert folder.notes() == {"sales: a row that adds up the others": 1}
 
 
 def test_quarters_and_years_are_subtotals_among_months_and_periods_on_their_own(folder):

@@ -3,6 +3,7 @@
 from csrl_duck.engine.batches import run_in_batches
 from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
+from csrl_duck.errors import InputError
 from csrl_duck.pipeline.features.history import GROUP_STEPS, plan_steps
 from csrl_duck.pipeline.features.spillovers import find_spillovers
 from csrl_duck.pipeline.findings import note, record
@@ -22,6 +23,10 @@ def try_scenarios(forecast: Forecast) -> None:
                 record(work, "warning", "A scenario matches nothing", 1, scenario.name, "Check its `where`.")
                 continue
             planned = work.located("series")
+            if (price := forecast.panel.price) in scenario.changed and price:
+                free = f"select item, t from {{}} where t > 0 and {price.column} <= 0"
+                if tried.db.execute(f"{free.format('series')} except {free.format(planned)}").fetchall():
+                    raise InputError(f"scenarios.{scenario.name}: a price must be above 0.")
             tried.create("predict/scenarios/scenario_unplanned", "unplanned_periods", planned=planned)
             tried.create("stage/prices/prices")
             if forecast.model.spec.settings.learns:

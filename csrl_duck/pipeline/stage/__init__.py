@@ -17,6 +17,7 @@ from csrl_duck.pipeline.stage.inputs import Inputs, noting, read_inputs
 from csrl_duck.pipeline.stage.item_checks import item_problems, note_items
 from csrl_duck.pipeline.stage.origin import find_timeline, reaching
 from csrl_duck.pipeline.stage.overrides import match_overrides
+from csrl_duck.pipeline.stage.parts import stage_parts
 from csrl_duck.pipeline.stage.prices import stage_prices
 from csrl_duck.pipeline.stage.series import build_series
 from csrl_duck.pipeline.stage.stock import Reach, schedule_orders, stage_stock
@@ -54,6 +55,8 @@ def stage(inputs: Inputs, config: Config, as_of: date | None = None, ahead: bool
     if reach:
         stage_stock(work, inputs, panel, reach)
     stage_prices(work, panel, ordering=bool(reach))
+    if config.forecast.parts and ahead:
+        stage_parts(work, panel)
     if overridden := bool(config.overrides and ahead):
         match_overrides(work, inputs.overrides)
     run(work, "stage/series/item_horizons", "stage/series/group_members", ordering=bool(reach), overridden=overridden)

@@ -26,6 +26,7 @@ from csrl_duck.pipeline.stage.columns import (
 )
 from csrl_duck.pipeline.stage.network import Links, add_supplying_items, read_links
 from csrl_duck.pipeline.stage.overrides import read_overrides
+from csrl_duck.pipeline.stage.sale_lines import convert_units, note_doubts, read_sale_lines
 from csrl_duck.pipeline.stage.side_tables import SideTable, read_side_table
 from csrl_duck.sources import Column, Reader
 from csrl_duck.sources.spacing import own_grid
@@ -92,7 +93,7 @@ def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table
     work.progress.step("Reading the data")
     with Reader(work, config, frames) as reader:
         try:
-            inputs = _read_sales(work, reader, config)
+            inputs = read_sales(work, reader, config)
         except InputError as error:
             raise InputError(*error.problems, *_problems_beside(work, reader, config)) from None
         if config.network or config.kits:
@@ -105,18 +106,21 @@ def read_readable(work: Workspace, config: Config, frames: Mapping[str, pa.Table
     return inputs
 
 
-def _read_sales(work: Workspace, reader: Reader, config: Config) -> Inputs:
+def read_sales(work: Workspace, reader: Reader, config: Config, others: Sequence[Column] = ()) -> Inputs:
+    """Leaves `raw_sales`, with the keys still in it, and `item_keys`."""
     sales = config.sales
     keys = [Column(name, f"key_{i}", "key") for i, name in enumerate(sales.item)]
     covariates = [Column(name, f"covariate_{i}", "covariate") for i, name in enumerate(sales.known + sales.past)]
     # In a wide sheet the cells go to the first number, which must be demand.
     columns = [*keys, Column(sales.date, "date", "date"), Column(sales.demand, "demand", "number"), *covariates]
     columns += [Column(sales.available, "available", "flag")] if sales.available else []
-    fields = reader.read(sales, columns, "raw_sales", "sales")
+    fields, doubts = read_sale_lines(reader, [*columns, *others])
+    note_doubts(reader, doubts)
     inputs = Inputs(work, reader.frames, _named(fields, "key") or (_LONE_KEY,), _named(fields, "covariate"))
     if not keys:
         work.create("stage/inputs/lone_item_sales", "raw_sales", rows="raw_sales", key=_LONE_KEY, name=sales.demand)
     work.create("stage/inputs/item_keys", keys=inputs.keys, tables=["raw_sales"])
+    convert_units(reader, inputs.keys, fields)
     return inputs
 
 

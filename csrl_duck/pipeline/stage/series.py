@@ -83,6 +83,8 @@ def build_series(work: Workspace, config: Config, inputs: Inputs, covariates: Co
     if inputs.items and inputs.items.has("alike"):
         work.append("stage/series/lent_series", "series")
     work.create("stage/series/input_summary")
+    if covariates.price:
+        work.create("stage/prices/mixed_prices")
     work.drop("periods")
     if config.sales.sum_rows is False and (shared := look(work, "item_counts", ["combined"])):
         count, examples = shared["combined"]

@@ -41,15 +41,17 @@ def read_side_table(
     table: str,
     section: str,
     groups: Sequence[Field] = (),
+    keyless: bool = False,
 ) -> SideTable:
     """Reads `columns`, and whichever of the sales `keys` the source has, into `table`.
 
-    `groups` are further keys, which are columns of the items table. A table with a date may have no key at all.
+    `groups` are further keys, which are columns of the items table. A table with a date may have no key at all,
+    as may one that is `keyless`.
     """
     keys = keys if reader.config.sales.item else ()
     names = _key_names(reader, source, keys, columns, section)
     ours = (*(key for key in keys if key.name in names), *groups)
-    if keys and not ours and not _is_dated(columns):
+    if keys and not (ours or keyless or _is_dated(columns)):
         # Reading first lets the reader name a missing file or column too.
         reader.read(source, columns, table, section)
         raise InputError(f"{section}: the table has no column {_either(keys)}. {_cure(keys)}.")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from csrl_duck.sources.guessing import names
-from csrl_duck.sources.guessing.profile import Profile
+from csrl_duck.sources.guessing.profile import Profile, distinct
 from csrl_duck.sources.guessing.questions import Interview, Settings, each_as, none_found
 from csrl_duck.sources.spellings import months
 
@@ -31,7 +31,7 @@ def guess_date(columns: Sequence[Profile], interview: Interview) -> Settings:
         c: (c.different > 1, c.filled > 0.95 * fullest, not c.named(names.OTHER_DATE), c.named(names.DATE))
         for c in dates
     }
-    best = [column for column in dates if merits[column] == max(merits.values())]
+    best = distinct([column for column in dates if merits[column] == max(merits.values())])
     if len(best) > 1:
         return interview.ask("Which column holds the date of the sale?", each_as("date", best))
     [column] = best

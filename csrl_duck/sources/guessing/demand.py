@@ -7,7 +7,7 @@ import numpy as np
 
 from csrl_duck.sources.guessing import names
 from csrl_duck.sources.guessing.items import identifies
-from csrl_duck.sources.guessing.profile import Profile, Rows
+from csrl_duck.sources.guessing.profile import Profile, Rows, distinct
 from csrl_duck.sources.guessing.questions import Interview, Settings, each_as
 from csrl_duck.sources.spellings import is_total
 
@@ -23,7 +23,7 @@ def guess_demand(
     numbers = [c for c in columns if c.is_number]
     others = (names.MONEY, names.LEVEL, names.CODE, names.NOT_SOLD)
     named = [c for c in numbers if c.named(names.DEMAND) and not c.named(*others) and not _has_currency(c)]
-    counts = [c for c in named if c.named(names.UNITS)]
+    counts = distinct([c for c in named if c.named(names.UNITS)])
     nameless = [c for c in numbers if not c.named(names.DEMAND) and not _is_something_else(c)]
     one_row_each = rows.count(*keys, *dated) == rows.count()
     could_be_items = one_row_each and all(key.named(names.PLACE) for key in keys)

@@ -8,6 +8,7 @@ from csrl_duck.sources.guessing import names
 from csrl_duck.sources.guessing.profile import Profile, Rows
 
 _MAX_CATEGORIES = 20
+_CODE_DIGITS = 5
 
 
 @dataclass
@@ -19,11 +20,11 @@ class Extras:
 
 def sort_extras(rows: Rows, columns: Sequence[Profile], keys: Sequence[Profile]) -> Extras:
     dated, extras = bool(rows.required), Extras()
-    rows = Rows(rows.work, [*rows.required, *keys])
+    dates, rows = rows.required, rows.having(*keys)
     for column in columns:
         if dated and _is_stock_flag(column):
             extras.flags.append(column)
-        elif not _is_informative(column):
+        elif not _is_informative(column) or (dated and _is_identifier(rows, dates, column)):
             continue
         elif keys and rows.fix(keys, column) and (dated or not column.is_number):
             extras.attributes.append(column)
@@ -54,9 +55,19 @@ def _is_stock_flag(column: Profile) -> bool:
     return column.is_flag and bool(column.named(names.IN_STOCK)) and not negated
 
 
+def _is_identifier(rows: Rows, dates: Sequence[Profile], column: Profile) -> bool:
+    """A whole number that is not named as a measure, and is long like a postcode or never recurs like a receipt's."""
+    if not column.whole or column.named(names.CAUSE, names.LEVEL, names.MONEY, names.DEMAND, "total"):
+        return False
+    digits = {len(f"{number:.0f}") for number in column.known}
+    is_serial = column.different > _MAX_CATEGORIES and not rows.recurs(column) and not rows.fix(dates, column)
+    return is_serial or (len(digits) == 1 and digits.pop() >= _CODE_DIGITS)
+
+
 def _is_informative(column: Profile) -> bool:
     """Whether a column could help a forecast, unlike an order number, an address or a part of the date."""
-    if not column.filled or (column.different == 1 and column.filled == 1) or (column.is_date and not column.is_number):
+    is_marker = column.filled < 1 and (column.is_flag or column.is_number or column.named(names.CAUSE))
+    if column.different < (1 if is_marker else 2) or not column.filled or (column.is_date and not column.is_number):
         return False
     if column.named(names.CAUSE) or (column.named(names.GROUP, names.LEVEL) and not column.named(names.ADDRESS)):
         return column.is_number or not column.named(names.PAPERWORK)

@@ -8,6 +8,7 @@ from csrl_duck.sources.guessing.questions import Interview, Settings, each_as, n
 
 _QUESTION = "Which column says what was sold?"
 _MOST_CODES = 500
+_LEAST_DENSITY = 0.25
 
 
 def guess_item(rows: Rows, columns: Sequence[Profile], interview: Interview) -> Settings:
@@ -16,16 +17,36 @@ def guess_item(rows: Rows, columns: Sequence[Profile], interview: Interview) -> 
     labels = [c for c in columns if c.filled > (0.7 if dated else 0.4) and _is_label(c, bool(dated))]
     products = [c for c in labels if c.named(names.PRODUCT) and not c.named(names.GROUP)]
     if dated and not products:
-        if rows.count(*dated) == rows.count():  # With one row for each date, there is nothing to tell apart.
-            return {"item": [c.name for c in labels if c.different == 1 and c.filled == 1][:1]}
-        # A receipt's number hardly recurs, and a weekday's name follows from the date.
-        labels = [c for c in labels if rows.count(c) <= max(20, rows.count() / 2) and not rows.fix(dated, c)]
-    if keys := [max(products, key=_merit)] if products else _by_values(rows, labels, columns):
+        alone = [c.name for c in labels if c.different == 1 and c.filled == 1][:1]
+        # A receipt's number hardly recurs.
+        labels = [c for c in labels if rows.count(c) <= max(20, rows.count() / 2)]
+        if rows.count(*dated) < rows.count():  # A weekday's name follows from the date.
+            labels = [c for c in labels if not rows.fix(dated, c)]
+        else:  # One row for each date is one item's history, or else one line for each moment.
+            labels = [
+                c for c in labels if c.different > 1 and rows.recurs(c) and not c.named(names.CALENDAR, names.CAUSE)
+            ]
+            if not labels:
+                return {"item": alone}
+            products = [
+                c for c in labels if c.named(names.LABEL) and not c.named(names.PARTY, names.PLACE) and c.filled == 1
+            ]
+            if not products:
+                return _asked(labels, columns, interview, bool(dated))
+    if (
+        keys := [_likest_an_item(rows, products, [c for c in columns if c in labels or not (c.is_number or c.is_date)])]
+        if products
+        else _by_values(rows, labels, columns)
+    ):
         # A department's number may tell series apart too.
         measures = (names.DEMAND, names.MONEY, names.LEVEL, names.PAPERWORK, names.CALENDAR)
         codes = [c for c in columns if dated and c.whole and c.different <= _MOST_CODES and not c.named(*measures)]
         keys = _with_places(rows, keys, [*labels, *codes])
         return {"item": [column.name for column in columns if column in keys]}
+    return _asked(labels, columns, interview, bool(dated))
+
+
+def _asked(labels: Sequence[Profile], columns: Sequence[Profile], interview: Interview, dated: bool) -> Settings:
     choices = sorted(labels or [c for c in columns if c.whole or not c.is_number], key=_merit, reverse=True)
     options = each_as("item", choices)
     if 1 < len(labels) <= 3:
@@ -37,11 +58,37 @@ def guess_item(rows: Rows, columns: Sequence[Profile], interview: Interview) -> 
     return interview.ask(_QUESTION, options)
 
 
+def _likest_an_item(rows: Rows, products: Sequence[Profile], labels: Sequence[Profile]) -> Profile:
+    """Of the columns that are named for a product, the one that behaves like one: it recurs, and is complete."""
+    # Another column may say the same of more rows.
+    gapped = [(rows.having(c), c) for c in products if rows.having(c).count() < rows.count()]
+    twins = [c for c in labels if any(some.fix([c], code) and some.fix([code], c) for some, code in gapped)]
+    conduct = {c: (rows.recurs(c), rows.having(c).count()) for c in (*products, *twins)}
+    products = [c for c in conduct if conduct[c] == max(conduct.values())]
+
+    def refines(finer: Profile, coarser: Profile) -> bool:
+        return rows.fix([finer], coarser) and rows.count(finer) >= 2 * rows.count(coarser)
+
+    # A column that many products share, such as a tax code, is a group.
+    best = max(
+        products, key=lambda c: (bool(c.named(names.BARCODE)) or not any(refines(o, c) for o in products), _merit(c))
+    )
+    # A code that has had several names, though never two on one date, is that of a product that was renamed.
+    renamed = [
+        c
+        for c in labels
+        if c.named(names.CODE) and not best.named(names.CODE) and not c.named(names.GROUP, names.PLACE, names.PARTY)
+        if rows.having(c).count() == conduct[best][1] and rows.count(c) < rows.count(best) and not refines(best, c)
+        if rows.required and rows.fix([best], c) and rows.fix([c, *rows.required], best)
+    ]
+    return (renamed or [best])[0]
+
+
 def identifies(column: Profile) -> bool:
     """Whether the name and values are those of a code, though it may be a number."""
     if column.is_number and not column.whole:
         return False
-    measure = column.named(names.DEMAND, names.MONEY, names.LEVEL) and not column.named("id code")
+    measure = column.named(names.DEMAND, names.MONEY, names.LEVEL, "total") and not column.named("id code")
     return bool(column.named(names.PRODUCT, names.PLACE, names.CODE) and not measure)
 
 
@@ -77,17 +124,30 @@ def _by_values(rows: Rows, labels: Sequence[Profile], columns: Sequence[Profile]
 
 def _with_places(rows: Rows, keys: list[Profile], labels: Sequence[Profile]) -> list[Profile]:
     dated = rows.required
-    rows = Rows(rows.work, [*dated, *keys])
+    rows = rows.having(*keys)
     total = rows.count()
     for column in sorted(labels, key=lambda c: (-c.named(names.PLACE), not c.named(names.CODE))):
         before, after = (rows.count(*keys, *dated, *more) for more in ([], [column]))
         # Order lines repeat an item and date too, so a column that is not a place must explain every repeat:
-        # which any column can by chance where repeats are few, as can one whose values hardly recur.
-        explains = after == total and (not dated or (before < 0.8 * total and rows.count(*keys, column) < total / 2))
+        # which any column can by chance where repeats are few, as can one whose series have few dates each.
+        explains = after == total and (
+            not dated
+            or (
+                before < 0.8 * total and rows.count(*keys, column) * max(_LEAST_DENSITY * rows.count(*dated), 2) < total
+            )
+        )
         if after > before and (column.named(names.PLACE) or explains):
             keys = [*keys, column]
     return keys
 
 
 def _merit(column: Profile) -> tuple[int, ...]:
-    return not column.named(names.LABEL), column.named(names.PRODUCT), bool(column.named(names.CODE)), column.different
+    # A spreadsheet rounds a code of over 15 digits.
+    lasts = not (column.is_number and len(column.example or "") > 15)
+    return (
+        lasts,
+        not column.named(names.LABEL),
+        column.named(names.PRODUCT),
+        bool(column.named(names.CODE)),
+        column.different,
+    )

@@ -21,15 +21,17 @@ UNITS = (
 DEMAND = f"{UNITS} y volume sales ventas vendas ventes"
 PRODUCT = (
     "sku stockcode item product article artikel material unique series ean upc gtin barcode asin part produit "
-    "producto produto prodotto produkt articolo artículo товар артикул 商品 产品 상품"
+    "producto produto prodotto produk articolo artículo товар артикул 商品 产品 상품"
 )
 PLACE = (
     "store shop location warehouse branch site outlet plant depot filiale lager magasin tienda loja negozio 门店 "
     "region channel"
 )
-ADDRESS = "country city state province zip postcode postal address phone billing shipping"
+ADDRESS = "country city state province zip zipcode postcode postal address phone billing shipping"
 SALES = "sales demand orders order sold transactions"
-CODE = "id code no nr number nbr key sku ean upc gtin"
+BARCODE = "sku ean upc gtin"
+CODE = f"id code no nr number nbr key {BARCODE}"
+PARTY = "vendor supplier seller customer client"
 LABEL = "name description desc title note notes comment bezeichnung"
 GROUP = "category group type family class brand size colour color"
 DOCUMENT = "order invoice receipt transaction ticket pedido rechnung beleg facture factura"
@@ -55,7 +57,7 @@ CAUSE = "promo promotion holiday event visitors visits footfall traffic customer
 
 def strength(name: str, words: str) -> int:
     """0 if the name has none of the words, and otherwise more for an earlier one."""
-    parts = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    parts = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold().replace("#", " no"))
     # German and Chinese run words together, as in Artikelnummer.
     found = [
         word in (*parts, "".join(parts)) or ((len(word) > 4 or word > "⺀") and any(word in part for part in parts))

@@ -1,5 +1,6 @@
 """What each column of an unknown table holds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -14,6 +15,8 @@ from csrl_duck.sources.table import UNSAVED_FORMULA
 
 # Totals rows and slips must not hide what a column is.
 _MOSTLY = 0.7
+# Numbers of receipts may be used again, and customers come back, but seldom.
+_RECURRING = 1.2
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Profile:
     is_flag: bool
     example: str | None
     numbers: np.ndarray = field(compare=False)
-    """For each row of the sample, its number or NaN."""
+    """For each row of the sample, its number, the number of its day, or NaN."""
 
     @property
     def known(self) -> np.ndarray:
@@ -39,8 +42,21 @@ class Profile:
     def whole(self) -> bool:
         return self.is_number and bool((self.known % 1 == 0).all())
 
+    @property
+    def is_time(self) -> bool:
+        """A spreadsheet dates a time of day in 1899."""
+        return bool(re.fullmatch(r"(?i)(1899-\S+ )?\d\d?:\d\d(:[\d.]+)?\s?([ap]\.?m\.?)?", self.example or ""))
+
     def named(self, *words: str) -> int:
         return strength(self.name, " ".join(words))
+
+
+def distinct(columns: Sequence[Profile]) -> list[Profile]:
+    """Columns that agree in every row are no choice. The one with the plainest name stands for them."""
+    plainest: dict[bytes, Profile] = {}
+    for column in sorted(columns, key=lambda column: len(column.name)):
+        plainest.setdefault(column.numbers.tobytes(), column)
+    return [column for column in columns if column in plainest.values()]
 
 
 def profile_columns(reader: Reader, source: Source, names: Sequence[str]) -> list[Profile]:
@@ -74,6 +90,22 @@ class Rows:
         """How many different combinations of the columns there are; with no columns, how many rows."""
         aliases, needed = ([column.alias for column in group] for group in (columns, self.required))
         return self.work.rows("sources/combinations", aliases=aliases, required=needed)[0][0]
+
+    def values(self, column: Profile) -> list[str]:
+        return [
+            value
+            for (value,) in self.work.db.execute(
+                f"select distinct {column.alias} from source_text order by 1"
+            ).fetchall()
+            if value
+        ]
+
+    def having(self, *columns: Profile) -> "Rows":
+        return Rows(self.work, [*self.required, *columns])
+
+    def recurs(self, column: Profile) -> bool:
+        """Whether its values come back on other dates, unlike the number of a receipt or a line."""
+        return self.count(column, *self.required[:1]) > _RECURRING * self.count(column)
 
     def fix(self, causes: Sequence[Profile], column: Profile) -> bool:
         """Whether rows that agree in `causes` always agree in the column."""

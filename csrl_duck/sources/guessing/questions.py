@@ -1,6 +1,7 @@
 """What `csrl init` is not sure of, it asks."""
 
 import json
+import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -48,6 +49,8 @@ def none_found(key: str, what: str, columns: Sequence[Profile]) -> InputError:
 
 def _option(setting: tuple[str, Any]) -> str:
     key, value = setting
+    if key in ("query", "where"):  # SQL is easier to read as it is.
+        return '--set "' + re.sub(r'["`$]|\\(?=["`$\\]|$)', r"\\\g<0>", f"sales.{key}={value}") + '"'
     # A bare word is taken as text, and JSON's other values are TOML's too.
     bare = isinstance(value, str) and value.isidentifier() and value not in ("true", "false", "nan", "inf")
     return "--set " + shlex.quote(f"sales.{key}={value if bare else json.dumps(value, ensure_ascii=False)}")

@@ -5,7 +5,12 @@ with priced as (
         item,
         t,
 {% if panel.price %}
-        coalesce(if(series.{{ panel.price }} > 0, series.{{ panel.price }}, null) * (1 - coalesce(unplanned.{{ panel.price }}, 0) * (1 - paid_share)), stated_price)
+        coalesce(
+            if(series.{{ panel.price }} > 0, series.{{ panel.price }}, null)
+            * (1 - coalesce(unplanned.{{ panel.price }}, 0) * (1 - paid_share))
+            / (1 + coalesce(bargain_bias * (top_price / mean_price - 1), 0)),
+            stated_price
+        )
 {% else %}
         stated_price
 {% endif %}
@@ -16,6 +21,7 @@ with priced as (
     inner join item_prices using (item)
 {% if panel.price %}
     left join unplanned_periods as unplanned using (item, t)
+    left join mixed_prices using (item, t)
 {% endif %}
     where t > 0
 )

@@ -33,6 +33,7 @@ select
     bool_and(closed) as closed,
     {% if covariates.price %}
     {{ macros.paid(paid) }} as paid,
+    max(completed.{{ covariates.price }}) as top_price,
     {% endif %}
     if(unknown_slots <= count(*) / 10, {{ total("demand" | sql) }}, null) as demand,
     {% for c in covariates %}

@@ -19,6 +19,7 @@ function itemView({ key, ...listing }) {
       sells && card(data.runs.run ? "two-thirds" : "", data.runs.run ? "Sales and forecast" : "Sales and backtest",
         detail ? salesChart(detail, anomalies) : note(DETAIL_LIMIT)),
       item.order_status === "ok" && [editCard(item), detail && [causesCard(item, detail.causes), plannedCard(detail.planned)]],
+      detail?.parts.length > 0 && partsCard(detail.parts),
       detail && [driversCard(detail.drivers), stockCard(detail.stock), itemOverridesCard(detail.future)],
       anomalies.length > 0 && card("half", "Anomalies", anomaliesTable(anomalies, false)),
       detail?.stockouts.length > 0 && card("half", "Inferred stock-outs", stockoutsTable(detail.stockouts),
@@ -110,6 +111,15 @@ const plannedCard = (planned) => planned.length > 1 && card("third", "Planned or
     numberColumn("Units", (row) => exact(row.order_quantity)),
     planned[0].value !== null && numberColumn("Value", (row) => price(row.value)),
   ], planned, { length: 7 }));
+
+function partsCard(parts) {
+  const cell = (part) => part && [exact(part.quantity), h("span.muted.small", ` (${tenths(part.expected)})`)];
+  const days = [...grouped(parts, (row) => row.date).keys()].map((date) =>
+    numberColumn(day(date), ([, rows]) => cell(rows.find((row) => row.date === date))));
+  const rows = [...grouped(parts, (row) => row.starts)].sort(([one], [other]) => one.localeCompare(other));
+  return card("", "Parts of the day", table("Parts of the day", [textColumn("From", ([starts]) => starts), ...days], rows),
+    note("The best quantity for each part on its own. Its expected demand is in brackets."));
+}
 
 const stockoutsTable = (rows) => table("Inferred stock-outs",
   [dateColumn, numberColumn("Sales", (row) => exact(row.sold)), textColumn("Because", (row) => SIGNS[row.sign])], rows, { length: 7 });

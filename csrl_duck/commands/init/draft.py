@@ -4,14 +4,30 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from csrl_duck.commands.init.history import History
 from csrl_duck.config.data import Rule
 from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
-from csrl_duck.sources.guessing.history import History
+from csrl_duck.errors import InputError
 
 Values = dict[str, Any]
 
-SHOWN = ("source", "sheet", "layout", "item", "date", "date_parts", "demand", "available", "known", "price", "past")
+SHOWN = (
+    "source",
+    "sheet",
+    "layout",
+    "item",
+    "date",
+    "date_parts",
+    "time",
+    "demand",
+    "where",
+    "available",
+    "known",
+    "price",
+    "past",
+)
+SETTING_HINT = "Nothing was written. `csrl init` takes any setting of [sales] as --set sales.KEY=VALUE."
 _LAYOUT_KEYS = ("layout", "ignore", "date_parts")
 
 
@@ -57,9 +73,7 @@ class Draft:
             if not blamed:
                 roles, self.roles = self.roles, {}
                 if not roles or trial(self.values()):
-                    self.roles = roles
-                    self.remarks += [("to put right", problem) for problem in problems]
-                    return
+                    raise InputError(*problems, SETTING_HINT)
                 self.roles, blamed = roles, list(roles)
             for name in blamed:
                 if self.roles[name] == "known":  # It may only lack some future values.
@@ -89,9 +103,13 @@ class Draft:
             ("units", f"{history.units:,.2f}".removesuffix(".00")),
             *(("note", note) for note in history.notes),
         ]
-        if history.repeats and not sales.get("sum_rows"):
+        if history.repeats and not (sales.get("sum_rows") or "parts" in values["forecast"]):
             cure = "If they are order lines, set sum_rows = true; if not, `item` lacks a column."
             read.append(("note", f"rows that repeat an item and date ({history.repeats:,}): added up. {cure}"))
+        if history.has_times and "parts" not in values["forecast"]:
+            read.append(
+                ("note", 'the sales have times of day. To forecast by the hour too, set forecast.parts = "hour".')
+            )
         return f"{_table(lines)}\n\nRead this way, the sales hold:\n{_table(read + self.remarks)}"
 
 

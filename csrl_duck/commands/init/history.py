@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from csrl_duck.config.data import Sales
 from csrl_duck.errors import InputError
 from csrl_duck.frequency import FREQUENCIES, Frequency
+from csrl_duck.pipeline.stage.inputs import read_sales
 from csrl_duck.sources import Column, Reader
 from csrl_duck.sources.spacing import grain_of_rows, natural_frequency
 
@@ -27,6 +27,7 @@ class History:
     planned_until: dict[str, date]
     """The covariates that have values after the last sale."""
     notes: list[str]
+    has_times: bool
 
     def horizon(self, known: Sequence[str]) -> int:
         """The usual one for the frequency, or as far as the `known` columns reach."""
@@ -35,16 +36,15 @@ class History:
         return max(1, min([_HORIZONS.get(self.frequency.name, _OTHER_HORIZON), *reach]))
 
 
-def read_history(reader: Reader, sales: Sales, covariates: Sequence[str]) -> History:
-    work = reader.work
-    keys = [Column(name, f"key_{index}", "key") for index, name in enumerate(sales.item)]
-    # As text, a covariate cannot be at fault.
-    others = [Column(name, f"covariate_{index}", "text") for index, name in enumerate(covariates)]
+def read_history(reader: Reader, covariates: Sequence[str]) -> History:
+    work, sales = reader.work, reader.config.sales
     work.drop("source_checks")
-    columns = [*keys, Column(sales.date, "date", "date"), Column(sales.demand, "demand", "number"), *others]
-    reader.read(sales, columns, "raw_sales", "sales")
-    aliases = {"keys": [key.alias for key in keys], "covariates": [other.alias for other in others]}
-    [(first, last, units, items, examples, repeats, ends)] = work.rows("sources/sales_span", **aliases)
+    # As text, a covariate cannot be at fault.
+    others = [Column(name, f"other_{index}", "text") for index, name in enumerate(covariates)]
+    keys = read_sales(work, reader, reader.config, others).keys
+    aliases = {"keys": [key.column for key in keys], "covariates": [other.alias for other in others]}
+    [(has_times,)] = work.db.execute("select count(distinct minute) > 1 from sale_times").fetchall()
+    [(first, last, units, items, examples, repeats, ends)] = work.rows("commands/init/sales_span", **aliases)
     if last is None:
         raise InputError(f"{sales.source or 'The query'} has no row with a number in {sales.demand!r}.")
     work.create("stage/calendar/sales_dates", as_of=date.max)
@@ -56,4 +56,4 @@ def read_history(reader: Reader, sales: Sales, covariates: Sequence[str]) -> His
         else []
     )
     notes = [f"{finding.removeprefix('sales: ')} ({count:,}): {action}" for finding, count, action in found]
-    return History(first, last, units, items, examples, repeats, frequency, planned, notes)
+    return History(first, last, units, items, examples, repeats, frequency, planned, notes, has_times)

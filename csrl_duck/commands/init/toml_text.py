@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Table
 
-from csrl_duck.sources.guessing.draft import SHOWN
+from csrl_duck.commands.init.draft import SHOWN
 
 _SECTIONS = ("sales", "items", "costs", "forecast")
 _KEYS = ("query", *SHOWN, "aggregate")
@@ -18,6 +18,9 @@ _COMMENTS = {
     "sales.count_rows": "Each row is one unit sold, so `demand` is only a label.",
     "sales.item": "The columns that identify an item; none if there is only one.",
     "sales.demand": "Units sold.",
+    "sales.time": "The time of day, for `forecast.parts`.",
+    "sales.where": "The rows that are sales.",
+    "forecast.parts": 'Each day is split into these. Give the times at which they start, or "hour".',
     "sales.sum_rows": "The rows are order lines, so those of one item and date are added up.",
     "sales.available": "False when sales were capped by stock.",
     "sales.known": "Known ahead, such as a planned price. Future values are rows with no demand.",
