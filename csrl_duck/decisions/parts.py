@@ -15,15 +15,15 @@ from csrl_duck.models.partition import Partition
 KINDS = 8
 """The weekdays from Monday, and public holidays."""
 
-# However alike or unlike they look, an item's prior counts for between so many of its own sales.
-_PRIOR_SALES = (20, 5000)
+# So that no part that is open gets a share of 0.
+_MOST_BELIEF = 0.999
 # A silence in which so many sales were due comes by chance less than once in a thousand times.
 _TELLING_SALES = 7
-# What the spread of the shares is before any evidence, and for how many days that counts.
+# What the spread of the shares is before any evidence, and for how many parts' worth of it that counts.
 _USUAL_SPREAD, _SPREAD_PRIOR = 0.01, 10
 _ROUNDS = 4
 _NODES = 40
-_MOST_STEPS = 2000
+_MOST_STEPS = 200_000
 _LEVELS = np.array(LEVELS)
 
 
@@ -33,7 +33,7 @@ def split_days(item: Partition) -> Partition:
     prior = item["kinds"]["shares"]
     sales = past["units"].reshape(-1, prior.shape[1]) / size if len(past["key"]) else np.zeros((0, prior.shape[1]))
     is_open = (prior > 0)[past["kind"]] & (past["key"].reshape(-1, 1) >= item["kinds"]["since"][past["kind"]])
-    shares, seen = _profile(sales, past["kind"], past["weight"], past["capped"], is_open, prior)
+    shares, seen = _profile(sales, past, is_open, prior)
     clumping, spread = _dispersion(sales[seen], shares[past["kind"][seen]], past["weight"][seen])
     # A part is longer or shorter on the day on which the clocks change.
     ahead = _normalised(shares[future["kind"]] * future["lengths"])
@@ -48,35 +48,27 @@ def split_days(item: Partition) -> Partition:
 
 
 def _profile(
-    sales: np.ndarray, kind: np.ndarray, weight: np.ndarray, capped: np.ndarray, is_open: np.ndarray, prior: np.ndarray
+    sales: np.ndarray, past: Partition, is_open: np.ndarray, prior: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each kind of day's shares, and which days were seen to their end.
 
     A day that sold out shows only the parts before its last sale. It is known by its flag, or by a silence until
     closing that the profile cannot explain. The profile and those days are worked out in turn.
     """
-    parts = np.arange(sales.shape[1])
+    parts, kind, weight, capped = np.arange(sales.shape[1]), past["kind"], past["weight"], past["capped"]
     last = np.where(sales > 0, parts, -1).max(axis=1, initial=-1)[:, None]
-    by_kind = (kind == np.arange(KINDS)[:, None]) * weight
+    halves = (kind == np.arange(KINDS)[:, None]) * weight * (past["key"].ravel() % 2 == np.arange(2)[:, None, None])
     shares, cut = prior, capped
     # How often a part sells nothing tells how many of the steps make one sale, which sell-outs do not distort.
     per_sale = _steps_per_sale(sales, is_open & (parts < last))
     for round_ in range(_ROUNDS):
         shown = is_open & np.where(cut[:, None], parts < last, True)
         level = (sales * shown).sum(axis=1) / np.maximum((shares[kind] * shown).sum(axis=1), 1e-3)
-        units, exposure = by_kind @ (sales * shown), by_kind @ (level[:, None] * shown)
-        seen = _whole_days(sales, cut, is_open, prior[kind])
-        # Weighted sales vary less than a count does, and sales of several units more.
-        noise = (
-            sum(_dispersion(sales[seen], shares[kind[seen]], weight[seen]))
-            * (weight @ weight)
-            / max(weight.sum(), 1e-9)
-        )
+        units, exposure = halves @ (sales * shown), halves @ (level[:, None] * shown)
         # The item departs from its group in much the same way on every kind of day.
-        tilted = _normalised(
-            prior * _shrunk(units.sum(axis=0), (exposure * prior).sum(axis=0), noise, prior.mean(axis=0))
-        )
-        shares = _normalised(tilted * _shrunk(units, exposure * tilted, noise, tilted))
+        tilt = _shrunk(units.sum(axis=1, keepdims=True), (exposure * prior).sum(axis=1, keepdims=True))
+        tilted = _normalised(prior * tilt)
+        shares = _normalised(tilted * _shrunk(units, exposure * tilted))
         if round_ < _ROUNDS - 1:
             later = np.minimum((shares[kind] * is_open * (parts > last)).sum(axis=1), 1 - 1e-9)
             cut = capped | (-sales.sum(axis=1) * np.log1p(-later) > _TELLING_SALES * per_sale)
@@ -94,14 +86,16 @@ def _whole_days(sales: np.ndarray, cut: np.ndarray, is_open: np.ndarray, prior: 
     return ~cut & (is_open == (prior > 0)).all(axis=1) & ~(sales * ~is_open).any(axis=1)
 
 
-def _shrunk(units: np.ndarray, due: np.ndarray, noise: float, shares: np.ndarray) -> np.ndarray:
-    """`units / due`, drawn towards 1 by as much as chance could explain their differences: empirical Bayes."""
-    seen = due > 1e-9
-    excess = (((units - due) ** 2 - noise * due)[seen] / (due[seen] + noise)).sum()
-    rows = len(np.atleast_2d(due))
-    prior_sales = np.clip(noise * due.sum() * seen.sum() / rows**2 / max(excess, 1e-9), *_PRIOR_SALES)
-    prior = prior_sales * shares + 1e-9
-    return (units + prior) / (due + prior)
+def _shrunk(units: np.ndarray, due: np.ndarray) -> np.ndarray:
+    """`units / due` for each kind and part, believed as far as the odd days and the even ones agree on it.
+
+    What they share is signal, and the rest is chance, however the sales clump. group_profiles.sql does the same.
+    """
+    departures, in_all = units - due, due.sum(axis=0) + 1e-9
+    signal, total = ((each / in_all).sum(axis=1) for each in (4 * departures.prod(axis=0), departures.sum(axis=0) ** 2))
+    # A kind of day has few parts to judge by, so the others have a say.
+    belief = np.clip((signal + signal.mean()) / (total + total.mean() + 1e-9), 0, _MOST_BELIEF)
+    return 1 + belief[:, None] * departures.sum(axis=0) / in_all
 
 
 def _dispersion(sales: np.ndarray, shares: np.ndarray, weight: np.ndarray) -> tuple[float, float]:
@@ -114,7 +108,8 @@ def _dispersion(sales: np.ndarray, shares: np.ndarray, weight: np.ndarray) -> tu
         return 1.0, _USUAL_SPREAD
     typical, observed = np.average(total, weights=weight), np.average(excess, weights=weight)
     usual = 1 + _USUAL_SPREAD * typical
-    ratio = (weight.sum() * observed + _SPREAD_PRIOR * usual) / (weight.sum() + _SPREAD_PRIOR)
+    evidence = weight @ freedom
+    ratio = max(observed, 0.01) ** (belief := evidence / (evidence + _SPREAD_PRIOR)) * usual ** (1 - belief)
     # The slope is hard to tell from days of much the same size, so it stays at what explains half of the excess.
     spread = max(ratio - 1, 0) / 2 / typical
     return ratio - spread * typical, spread

@@ -17,7 +17,7 @@ from csrl_duck.sources.table import RECALCULATE, UNSAVED_FORMULA
 
 _TYPES = {"date": "DATE", "number": "DOUBLE", "covariate": "DOUBLE", "flag": "BOOLEAN"}
 # Orders that are yet to be delivered may have no date. More than this share points to the wrong column.
-_MOST_UNDATED = 0.1
+MOST_UNDATED = 0.1
 _NUMBER = ("is not a number", "Correct it, or leave the cell empty if it is unknown.")
 _FAULTS = {
     "number": _NUMBER,
@@ -102,7 +102,7 @@ class Caster:
         cure = "Fill it in, or remove the row."
         if empty and self.findings.section == "sales":
             [(rows,)] = self.work.db.execute("select count(*) from source_cells").fetchall()
-            if column.role == "date" and empty[0][3] <= _MOST_UNDATED * rows:
+            if column.role == "date" and empty[0][3] <= MOST_UNDATED * rows:
                 return
             cure += f" To leave such rows out, set where = '{identifier(column.name)} is not null'."
         self.findings.refuse(empty, column.name, "is not allowed here", cure)

@@ -28,10 +28,10 @@ def decode(data: bytes, place: str, encoding: str | None) -> tuple[str, str | No
 
 def _detect(data: bytes, place: str) -> tuple[str, str | None]:
     cells = _telling_cells(data)
-    sample = b" ".join(cells)
-    found = chardet.detect_all(sample, True, encoding_era=chardet.EncodingEra.MODERN_WEB)
-    if re.search(rb"[A-Za-z\x80-\xff]{2}", sample) and not str(found[0]["encoding"]).lower().startswith("utf"):
-        for old in chardet.detect_all(sample, True, include_encodings=_OLD, no_match_encoding=_OLD[0]):
+    found = chardet.detect_all(b" ".join(cells), True, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    words = b" ".join(cell for cell in cells if re.search(rb"[A-Za-z\x80-\xff]{2}", cell))
+    if words and not str(found[0]["encoding"]).lower().startswith("utf"):
+        for old in chardet.detect_all(words, True, include_encodings=_OLD, no_match_encoding=_OLD[0]):
             old["confidence"] *= _RARITY
             found.append(old)
     best, *others = sorted(found, key=lambda each: -each["confidence"])

@@ -78,8 +78,10 @@ end
 {% macro clock(value, source) -%}
 case
 {% if source.time is defined and source.time %}
-    -- An hour, or a spreadsheet's fraction of a day.
+    -- An hour, 14.30 or 1430, or a spreadsheet's fraction of a day.
     when regexp_full_match({{ value | sql }}, '\s*([01]?\d|2[0-3])\s*') then make_time(trim({{ value | sql }})::integer, 0, 0)
+    when regexp_full_match({{ value | sql }}, '[1-9]\d?\.\d\d|\d{3,4}')
+        then try_cast(regexp_replace({{ value | sql }}, '\.?(\d\d)$', ':\1') as time)
     when regexp_full_match({{ value | sql }}, '\x1f?0\.\d+') then time '00:00' + to_seconds(round(86400 * trim({{ value | sql }}, chr(31))::double))
 {% endif %}
     when not contains({{ value | sql }}, ':') then null

@@ -82,6 +82,23 @@ def test_sales_of_several_units_widen_the_band(hourly):
     )
 
 
+def test_chance_in_a_few_weeks_of_bulk_sales_is_no_profile():
+    sold = sales(28, lambda sku, day: rates(sku, MONDAY) / 5, skus=["loaf"])
+    sold = sold.with_columns(pl.col("units") * np.random.default_rng(0).choice([5, 12, 24], len(sold)))
+    results = csrl_duck.run(sold, **QUICK, parts="hour")
+    found = np.array([shares(results, "loaf", ORIGIN + timedelta(t))[7:17] for t in range(1, 8)])
+    # One weekday's own four days would be 0.04 off.
+    assert np.sqrt(((found - 0.1) ** 2).mean()) < 0.025
+
+
+def test_large_volumes_get_no_wider_a_band_than_they_need():
+    results = csrl_duck.run(sales(56, lambda sku, day: rates(sku, MONDAY) * 1000, skus=["loaf"]), **QUICK, parts="hour")
+    widths = (results.part_forecasts["high"] - results.part_forecasts["low"]).filter(
+        results.part_forecasts["expected"] > 0
+    )
+    assert widths.mean() == pytest.approx(2 * 1.28 * 10_000**0.5, rel=0.25)
+
+
 @pytest.mark.parametrize("flag", [{"available_col": "in_stock"}, {}], ids=["flagged", "not flagged"])
 def test_days_that_sold_out_do_not_make_afternoons_quiet(flag):
     sold = sales(supply=lambda sku, day: 55 if sku == "loaf" and day.toordinal() % 3 else np.inf)

@@ -94,7 +94,7 @@ def test_order_lines_in_a_database(folder):
     sales = values["sales"]
     assert values["database"] == "../shop.duckdb"
     assert (sales["source"], sales["item"]) == ("till.lines", ["product_code"])
-    assert (sales["date"], sales["demand"], sales["past"]) == ("ordered_at", "qty", ["paid"])
+    assert (sales["date"], sales["demand"], sales["past"]) == ("ordered_at", "qty", [])
     assert "sum_rows" not in sales
     assert (values["costs"], values["forecast"]) == ({"service_level": 0.9}, {"horizon": 5})
 

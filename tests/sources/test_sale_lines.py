@@ -106,6 +106,32 @@ def test_kinds_of_movement_are_asked_about(folder):
     assert export.units == sum(row[1] for row in rows if row[2] == 601)
 
 
+def test_a_ledger_in_which_sales_are_negative(folder):
+    rows = [(good, *((-units, "Sale") if n % 5 else (40, "Purchase")), day) for n, day, good, units in lines()]
+    export = first_answer(folder, [("Item No.", "Quantity", "Entry Type", "Date"), *rows], r"only sale \(-\d+ units")
+    assert export.units == -sum(row[1] for row in rows if row[2] == "Sale")
+
+
+def test_an_orders_date_and_status_on_its_first_line_alone(folder):
+    rows = [("Order", "Customer", "Order Date", "Status", "Lines/Product", "Lines/Quantity")]
+    for order, day, *_ in lines(60):
+        head = (f"S{order}", "Ann", day, "Sales Order" if order % 6 else "Quotation")
+        rows += [(*(head if place == 0 else [""] * 4), good, 2) for place, good in enumerate(GOODS[:3])]
+    export = first_answer(folder, rows, "120 lines have no Order Date")
+    assert (export.items, export.units) == (3, 50 * 3 * 2)
+
+
+@pytest.mark.parametrize("plain", ["Regular", ""])
+def test_variants_are_items(folder, plain):
+    rows = [("Date", "Item", "Variant", "Qty", "Table")]
+    rows += [
+        (day, good, ("Small", "Large")[n % 2] if good in GOODS[:2] else plain, units, n % 9)
+        for n, day, good, units in lines()
+    ]
+    export = Export(folder, rows) if plain else first_answer(folder, rows, "tells variants of one Item apart")
+    assert (export.items, export.sales.past) == (6, ())
+
+
 def test_the_item_is_what_recurs_and_is_complete_and_no_identifier_is_a_feature(folder):
     header = (
         "Order #",
@@ -215,7 +241,7 @@ def test_measures_under_each_month_get_a_query_that_takes_one(folder):
 
 def test_a_config_that_check_would_refuse_is_not_written(folder):
     rows = [("date", "product", "qty"), *((day, good if n else "", units) for n, day, good, units in lines())]
-    with pytest.raises(InputError, match="""set where = '"product" is not null'"""):
+    with pytest.raises(InputError, match=r"1 lines with \d units have no product"):
         Export(folder, rows)
     with pytest.raises(InputError, match=r"(?s)absent\.csv.*Nothing was written"):
         Export(folder, rows, "sales.where=product is not null", "stock.source=absent.csv", "stock.on_hand=left")

@@ -20,8 +20,14 @@ from csrl_duck.sources.guessing import names
 from csrl_duck.sources.guessing.dates import guess_date
 from csrl_duck.sources.guessing.demand import guess_demand
 from csrl_duck.sources.guessing.extras import guess_price, guess_rule, sort_extras
-from csrl_duck.sources.guessing.items import guess_item
-from csrl_duck.sources.guessing.layouts import Question, measures_under_dates, products_in_one_cell
+from csrl_duck.sources.guessing.items import guess_item, variant_of
+from csrl_duck.sources.guessing.layouts import (
+    Question,
+    dates_shown_once,
+    measures_under_dates,
+    products_in_one_cell,
+    variants_apart,
+)
 from csrl_duck.sources.guessing.profile import Profile, Rows, profile_columns
 from csrl_duck.sources.guessing.questions import Interview, Prompt, Settings
 from csrl_duck.sources.guessing.tables import guess_table, is_wide
@@ -33,7 +39,7 @@ _MOSTLY_FILLED = 0.9
 
 
 class _OtherTable(Exception):
-    """The user has chosen a query, so the guessing starts again."""
+    """The user has said how to read the table, so the guessing starts again."""
 
 
 def draft_config(data: str, folder: Path, given: Values, prompt: Prompt | None) -> Draft:
@@ -75,7 +81,7 @@ def _draft(data: str, folder: Path, given: Values, interview: Interview) -> Draf
         extras = sort_extras(rows, [c for c in others if not _tells_of_line(rows, keys, c)], keys)
         lines: list[str] = []
         if "where" not in sales and "layout" not in sales:
-            chosen, lines = guess_where(Reader(work, config()), rows.having(*keys), others, interview)
+            chosen, lines = guess_where(Reader(work, config()), rows, keys, others, interview)
             sales |= chosen
             extras.covariates = [c for c in extras.covariates if identifier(c.name) not in sales.get("where", "")]
             interview.insist()
@@ -100,13 +106,24 @@ def _tells_of_line(rows: Rows, keys: Sequence[Profile], column: Profile) -> bool
     return bool(kind_of(column.name) and not column.named(names.CAUSE) and not (keys and rows.fix(keys, column)))
 
 
+def _with_variants(
+    rows: Rows, keys: list[Profile], free: list[Profile], sales: Settings, interview: Interview
+) -> list[Profile]:
+    if "query" in sales or not (variant := variant_of(rows, keys, free)):
+        return keys
+    if rows.having(variant).count() == rows.having(*keys).count():
+        free.remove(variant)
+        return [*keys, variant]
+    _offer(variants_apart(keys, variant), sales, interview)
+    return keys
+
+
 def _offer(question: Question | None, sales: Settings, interview: Interview) -> None:
     if question and "query" not in sales:
         interview.unanswered.clear()  # They were about the table as it stands.
-        chosen = interview.ask(*question)
+        interview.ask(*question)
         interview.insist()
-        if "query" in chosen:
-            raise _OtherTable
+        raise _OtherTable
 
 
 def _guess_columns(reader: Reader, sales: Settings, interview: Interview) -> tuple[Rows, list[Profile], list[Profile]]:
@@ -138,10 +155,14 @@ def _guess_columns(reader: Reader, sales: Settings, interview: Interview) -> tup
     elif "date" not in sales and "date_parts" not in sales:
         sales |= guess_date(free, interview) | interview.answers
     rows = Rows(work, [] if wide else take(list(sales.get("date_parts", {}).values()) or sales["date"]))
+    if not (wide or interview.unanswered):
+        _offer(dates_shown_once(rows, columns), sales, interview)
     if "item" not in sales:
         keys = take(guess_item(rows, free, interview)["item"])
         # Lists hardly recur, so a column of them is passed over unless its name says product.
         listing = [c for c in keys if c.named(names.PRODUCT)] or [c for c in columns if not (c.is_number or c.is_date)]
+        if keys and not (wide or interview.unanswered):
+            keys = _with_variants(rows, keys, free, sales, interview)
         for column in () if wide else listing:
             if column.filled > _MOSTLY_FILLED:
                 _offer(products_in_one_cell(rows, column, columns), sales, interview)

@@ -13,13 +13,14 @@ _MOST_STATUSES = 20
 
 
 def guess_where(
-    reader: Reader, rows: Rows, columns: Sequence[Profile], interview: Interview
+    reader: Reader, rows: Rows, keys: Sequence[Profile], columns: Sequence[Profile], interview: Interview
 ) -> tuple[Settings, list[str]]:
     """Also returns each value of the columns that tell, with its units. `columns` have no role yet."""
     sales = reader.config.sales
     read = [Column(sales.date, "date", "date"), Column(sales.demand, "demand", "number")]
+    read += [Column(key.name, key.alias, "text") for key in keys]
     # What never changes for an item describes it, as the category `Draft` would.
-    keys = [c for c in rows.required if c.name in sales.item]
+    rows = rows.having(*keys)
     worded = [c for c in columns if not (c.is_number or c.is_date) and c.different <= _MOST_STATUSES]
     _, tellings = read_sale_lines(reader, read, [c.name for c in worded if not (keys and rows.fix(keys, c))])
     by_name = {column.name: column for column in columns}
@@ -31,8 +32,13 @@ def guess_where(
         for each in tellings
         if each.having("no sale")
     ]
-    if unsure := next((each for each in tellings if each.having("unsure")), None):
-        choices = unsure.having("sale", "unsure")
+    if unsure := next(
+        (each for each in tellings if each.having("unsure") and len(each.having("sale", "unsure")) > 1), None
+    ):
+        # In a ledger, what leaves is negative.
+        choices = sorted(
+            unsure.having("sale", "unsure"), key=lambda each: (each.verdict != "sale", each.units > 0, -abs(each.units))
+        )
         options: dict[str, Settings] = {
             f"only {_with_units(value)}": {
                 "where": " and ".join([*conditions, f"{cells[unsure.name]} in ({text(value.text or '')})"])
@@ -45,7 +51,23 @@ def guess_where(
         return interview.ask(
             f"Which values of {unsure.name} are sales? For several, list them in `where`.", options
         ), shown
-    return ({"where": " and ".join(conditions)} if conditions else {}), shown
+    return _without_nameless(reader, keys, conditions, interview), shown
+
+
+def _without_nameless(reader: Reader, keys: Sequence[Profile], conditions: list[str], interview: Interview) -> Settings:
+    """Lines with no item may be fees, tips or an order's total. But they may be sales, so the user decides."""
+    for key in keys:
+        nameless = (
+            f"select count(*), coalesce(sum(demand), 0) from raw_sales where date is not null and {key.alias} is null"
+        )
+        [(lines, units)] = reader.work.db.execute(nameless).fetchall()
+        if lines:
+            where = " and ".join([*conditions, *(f"{identifier(each.name)} is not null" for each in keys)])
+            question = (
+                f"{lines:,} lines with {units:,.10g} units have no {key.name}. If they are no sales, leave them out."
+            )
+            return interview.ask(question, {"leaving them out": {"where": where}}) if units else {"where": where}
+    return {"where": " and ".join(conditions)} if conditions else {}
 
 
 def _with_units(value: Value) -> str:

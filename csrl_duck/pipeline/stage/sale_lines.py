@@ -35,8 +35,9 @@ TELLING_NAMES = (
 )
 """A looser test of a name that DuckDB can run."""
 _VALUES = {
-    "undone": rf"{_UNDONE}|refunded"
+    "undone": rf"{_UNDONE}|refunded|credit (note|memo)|gutschrift|quotation"
     r"|^(wc )?(refund|return|returned|failed|declined|rejected|draft|quote|deleted|abandoned)$",
+    "plain_sale": r"^(sales?|order|invoice)$",
     "hedged": r"partial|^(not|non|no|nicht)\b|^un[cv]",
     "sale": r"\b(sales?|sold|order|invoice|payment|pos|shipment|verkauf|rechnung|venta|vente|venda)\b",
 }
@@ -47,8 +48,8 @@ _MOST_MARKED = 0.5
 class Value(NamedTuple):
     text: str | None
     """For a mark, `filled` stands for every value that is not empty or a no."""
-    units: float
     verdict: Literal["sale", "no sale", "unsure"]
+    units: float
 
 
 class Telling(NamedTuple):
@@ -59,7 +60,7 @@ class Telling(NamedTuple):
     values: list[Value]
 
     def having(self, *verdicts: str) -> list[Value]:
-        return [value for value in self.values if value.verdict in verdicts and value.units > 0]
+        return [value for value in self.values if value.verdict in verdicts and value.units]
 
 
 def kind_of(name: str) -> Kind | None:
@@ -90,6 +91,7 @@ def read_sale_lines(
     ]
     for alias in [*(column.alias for column in looked_at), *["time"] * bool(sales.time)]:
         work.db.execute(f"alter table raw_sales drop column {identifier(alias)}")
+    _turn_ledger(reader)
     _drop_undated(reader)
     return fields[: len(columns) + bool(unit)], [telling for telling in tellings if _doubts(telling, sales)]
 
@@ -101,7 +103,7 @@ def note_doubts(reader: Reader, tellings: Sequence[Telling]) -> None:
         action = "counted as sales; leave them out with sales.where, or else list the column in sales.ignore"
         finding = f"units that {telling.name} says may be no sales"
         Findings(reader.work, "sales").note(
-            finding, ceil(sum(value.units for value in doubted)), examples, action, "warning"
+            finding, ceil(sum(abs(value.units) for value in doubted)), examples, action, "warning"
         )
 
 
@@ -135,7 +137,10 @@ def _is_in(name: str, condition: str | None) -> bool:
 
 
 def _described(reader: Reader, column: Column, kind: Kind) -> Telling:
-    rows = reader.work.rows("stage/inputs/line_values", column=column, kind=kind, patterns=_VALUES, words=spellings)
+    is_type = kind == "status" and bool(re.search(r"\btype\b", words(column.name)))
+    rows = reader.work.rows(
+        "stage/inputs/line_values", column=column, kind=kind, is_type=is_type, patterns=_VALUES, words=spellings
+    )
     return Telling(column.name, kind, [Value(*row) for row in rows])
 
 
@@ -145,6 +150,19 @@ def _doubts(telling: Telling, sales: Sales) -> bool:
         return 0 < sum(value.units for value in undone) <= _MOST_MARKED * sum(value.units for value in telling.values)
     # One kind of movement is no choice, and nor are those that the user has chosen.
     return bool(undone or (telling.having("unsure") and len(sold) > 1 and not _is_in(telling.name, sales.where)))
+
+
+def _turn_ledger(reader: Reader) -> None:
+    """A stock ledger writes what leaves as negative, and a return as positive."""
+    [(rows,)] = reader.work.db.execute(
+        "select if(sum(demand) < 0 and sum(sign(demand)) < 0, count(*), 0) from raw_sales"
+    ).fetchall()
+    if rows:
+        reader.work.db.execute("update raw_sales set demand = -demand")
+        action = "read as a stock ledger, in which a sale is negative"
+        Findings(reader.work, "sales").note(
+            "rows that mostly have negative units", rows, [reader.config.sales.demand], action
+        )
 
 
 def _drop_undated(reader: Reader) -> None:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from csrl_duck.config.section import bare
 from csrl_duck.sources.guessing import names
 from csrl_duck.sources.guessing.items import identifies
 from csrl_duck.sources.guessing.profile import Profile, Rows, distinct
@@ -20,7 +21,7 @@ def guess_demand(
 ) -> Settings:
     """`across` if the user has said that each item has a column."""
     dated = rows.required
-    numbers = [c for c in columns if c.is_number]
+    numbers = [c for c in columns if c.is_number and (c.known.any() or not len(c.known))]
     others = (names.MONEY, names.LEVEL, names.CODE, names.NOT_SOLD)
     named = [c for c in numbers if c.named(names.DEMAND) and not c.named(*others) and not _has_currency(c)]
     counts = distinct([c for c in named if c.named(names.UNITS)])
@@ -31,6 +32,8 @@ def guess_demand(
     as_items = {"layout": "column_per_item", "ignore": [c.name for c in columns if c not in nameless]}
     if across:
         return as_items
+    # Beside `Quantity`, others such as `Remaining Quantity` count something else.
+    counts = [c for c in counts if bare(c.name) in names.UNITS.split()] or counts
     if len(counts) == 1:
         return {"demand": counts[0].name}
 

@@ -1,5 +1,6 @@
 """Guesses what the other columns are good for: a stock flag, attributes of the items, or covariates."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from csrl_duck.sources.guessing.profile import Profile, Rows
 
 _MAX_CATEGORIES = 20
 _CODE_DIGITS = 5
+_ONE_ROW_EACH = 0.95
+_MEASURES = (names.CAUSE, names.LEVEL, names.MONEY, names.DEMAND, "total")
 
 
 @dataclass
@@ -21,6 +24,8 @@ class Extras:
 def sort_extras(rows: Rows, columns: Sequence[Profile], keys: Sequence[Profile]) -> Extras:
     dated, extras = bool(rows.required), Extras()
     dates, rows = rows.required, rows.having(*keys)
+    has_times = any(re.search(r"\d:\d\d", (c.example or "").replace(" 00:00:00", "")) for c in dates)
+    is_by_line = dated and (has_times or rows.count(*rows.required) < _ONE_ROW_EACH * rows.count())
     for column in columns:
         if dated and _is_stock_flag(column):
             extras.flags.append(column)
@@ -28,6 +33,8 @@ def sort_extras(rows: Rows, columns: Sequence[Profile], keys: Sequence[Profile])
             continue
         elif keys and rows.fix(keys, column) and (dated or not column.is_number):
             extras.attributes.append(column)
+        elif is_by_line and not (column.named(*_MEASURES) or (rows.fix(dates, column) and not has_times)):
+            continue  # What else a line says, such as its table or who served it, is no cause of demand.
         elif dated and (column.is_number or column.different <= _MAX_CATEGORIES):
             extras.covariates.append(column)
     return extras
@@ -57,7 +64,7 @@ def _is_stock_flag(column: Profile) -> bool:
 
 def _is_identifier(rows: Rows, dates: Sequence[Profile], column: Profile) -> bool:
     """A whole number that is not named as a measure, and is long like a postcode or never recurs like a receipt's."""
-    if not column.whole or column.named(names.CAUSE, names.LEVEL, names.MONEY, names.DEMAND, "total"):
+    if not column.whole or column.named(*_MEASURES):
         return False
     digits = {len(f"{number:.0f}") for number in column.known}
     is_serial = column.different > _MAX_CATEGORIES and not rows.recurs(column) and not rows.fix(dates, column)

@@ -9,6 +9,7 @@ from csrl_duck.sources.guessing.questions import Interview, Settings, each_as, n
 _QUESTION = "Which column says what was sold?"
 _MOST_CODES = 500
 _LEAST_DENSITY = 0.25
+_OF_THE_DAY, _OF_OTHERS = (names.CALENDAR, names.CAUSE), (names.PARTY, names.PLACE, names.ADDRESS)
 
 
 def guess_item(rows: Rows, columns: Sequence[Profile], interview: Interview) -> Settings:
@@ -18,26 +19,20 @@ def guess_item(rows: Rows, columns: Sequence[Profile], interview: Interview) -> 
     products = [c for c in labels if c.named(names.PRODUCT) and not c.named(names.GROUP)]
     if dated and not products:
         alone = [c.name for c in labels if c.different == 1 and c.filled == 1][:1]
-        # A receipt's number hardly recurs.
+        is_one_series = rows.count(*dated) == rows.count()  # Or else it has one line for each moment.
+        # A receipt's number hardly recurs, and a weekday's name follows from the date.
         labels = [c for c in labels if rows.count(c) <= max(20, rows.count() / 2)]
-        if rows.count(*dated) < rows.count():  # A weekday's name follows from the date.
+        if is_one_series:
+            labels = [c for c in labels if c.different > 1 and rows.recurs(c) and not c.named(*_OF_THE_DAY)]
+        else:
             labels = [c for c in labels if not rows.fix(dated, c)]
-        else:  # One row for each date is one item's history, or else one line for each moment.
-            labels = [
-                c for c in labels if c.different > 1 and rows.recurs(c) and not c.named(names.CALENDAR, names.CAUSE)
-            ]
-            if not labels:
-                return {"item": alone}
-            products = [
-                c for c in labels if c.named(names.LABEL) and not c.named(names.PARTY, names.PLACE) and c.filled == 1
-            ]
-            if not products:
-                return _asked(labels, columns, interview, bool(dated))
-    if (
-        keys := [_likest_an_item(rows, products, [c for c in columns if c in labels or not (c.is_number or c.is_date)])]
-        if products
-        else _by_values(rows, labels, columns)
-    ):
+        if is_one_series and not labels:
+            return {"item": alone}
+        products = [c for c in labels if c.named(names.NAME) and not c.named(*_OF_THE_DAY, names.GROUP, *_OF_OTHERS)]
+        if is_one_series and not products:
+            return _asked(labels, columns, interview, bool(dated))
+    worded = [c for c in columns if c in labels or not (c.is_number or c.is_date)]
+    if keys := [_likest_an_item(rows, products, worded)] if products else _by_values(rows, labels, columns):
         # A department's number may tell series apart too.
         measures = (names.DEMAND, names.MONEY, names.LEVEL, names.PAPERWORK, names.CALENDAR)
         codes = [c for c in columns if dated and c.whole and c.different <= _MOST_CODES and not c.named(*measures)]
@@ -60,8 +55,10 @@ def _asked(labels: Sequence[Profile], columns: Sequence[Profile], interview: Int
 
 def _likest_an_item(rows: Rows, products: Sequence[Profile], labels: Sequence[Profile]) -> Profile:
     """Of the columns that are named for a product, the one that behaves like one: it recurs, and is complete."""
-    # Another column may say the same of more rows.
-    gapped = [(rows.having(c), c) for c in products if rows.having(c).count() < rows.count()]
+    # Another column may say the same of more rows, or be the code of a name.
+    gapped = [
+        (rows.having(c), c) for c in products if rows.having(c).count() < rows.count() or not c.named(names.PRODUCT)
+    ]
     twins = [c for c in labels if any(some.fix([c], code) and some.fix([code], c) for some, code in gapped)]
     conduct = {c: (rows.recurs(c), rows.having(c).count()) for c in (*products, *twins)}
     products = [c for c in conduct if conduct[c] == max(conduct.values())]
@@ -82,6 +79,15 @@ def _likest_an_item(rows: Rows, products: Sequence[Profile], labels: Sequence[Pr
         if rows.required and rows.fix([best], c) and rows.fix([c, *rows.required], best)
     ]
     return (renamed or [best])[0]
+
+
+def variant_of(rows: Rows, keys: Sequence[Profile], columns: Sequence[Profile]) -> Profile | None:
+    """A column that tells one product's sizes or colours apart."""
+    for column in (c for c in columns if c.named(names.VARIANT) and not c.is_number and c.filled):
+        some = rows.having(*keys, column)
+        if some.recurs(column) and not some.fix(keys, column) and not any(key.named(names.BARCODE) for key in keys):
+            return column
+    return None
 
 
 def identifies(column: Profile) -> bool:

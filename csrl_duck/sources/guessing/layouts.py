@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 
 from csrl_duck.engine.templates import identifier, text
+from csrl_duck.sources.casts import MOST_UNDATED
 from csrl_duck.sources.guessing import names
 from csrl_duck.sources.guessing.profile import Profile, Rows
-from csrl_duck.sources.guessing.questions import Settings
+from csrl_duck.sources.guessing.questions import Settings, each_as
 from csrl_duck.sources.header import UNDER
 from csrl_duck.sources.spellings import is_total
 
 Question = tuple[str, dict[str, Settings]]
 
-_COUNT = r"\d+ ?[x×] "
+_COUNT = r"\d+ ?[xX×] "
 _SEPARATORS = ",;+|\n"
 # A few names may begin with another and end with a third, as a meal's does.
 _LEAST_LISTS = 0.2
@@ -54,10 +55,45 @@ def products_in_one_cell(rows: Rows, product: Profile, columns: Sequence[Profile
     # Numbers are the whole order's, and would count once for each product.
     kept = ", ".join(identifier(c.name) for c in columns if c != product and (c in rows.required or not c.is_number))
     query = f"select {kept}, {read} from (select *, unnest({pieces}) as piece from source)"
-    options = {"a query that splits them": {"query": query}, "taking each cell as one item": {"item": product.name}}
+    codes = each_as("item", [c for c in columns if c != product and c.named(names.BARCODE) and c.filled])
+    options = codes | {
+        "a query that splits them": {"query": query},
+        "taking each cell as one item": {"item": product.name},
+    }
     return f"{product.name} has several products, or their quantities, in one cell, as in {example!r}.", options
 
 
 def _is_list(value: str, mark: str, values: set[str]) -> bool:
     pieces = [piece.strip() for piece in value.split(mark)]
     return sum(piece in values for piece in pieces) > 1
+
+
+def dates_shown_once(rows: Rows, columns: Sequence[Profile]) -> Question | None:
+    """An order's first line has its date, and the lines below it have only a product and its quantity."""
+    every = Rows(rows.work, [])
+    of_order = [c for c in columns if every.having(c).count() == rows.having(c).count() > 0]
+    undated = max(every.having(c).count() - rows.having(c).count() for c in columns)
+    if len(rows.required) != 1 or undated <= MOST_UNDATED * every.count():
+        return None
+    date = identifier(rows.required[0].name)
+    filled = ", ".join(
+        f"max({name}) over (partition by _order) as {name}" for name in (identifier(c.name) for c in of_order)
+    )
+    lines = "select *, row_number() over () as _line from source"
+    numbered = f"select *, count({date}) over (order by _line) as _order from ({lines})"
+    query = f"select * exclude (_line, _order) replace ({filled}) from ({numbered})"
+    question = f"{undated:,} lines have no {rows.required[0].name}."
+    return question, {"a query that takes it from the line above": {"query": query}}
+
+
+def variants_apart(keys: Sequence[Profile], variant: Profile) -> Question:
+    """A key cannot be empty, and a product with one variant often leaves that so."""
+    product, name = max(keys, key=lambda key: not key.named(names.PLACE)), "Item and variant"
+    cell = identifier(product.name)
+    joined = f"if({cell} is null, null, concat_ws(' / ', {cell}, {identifier(variant.name)}))"
+    apart = {
+        "query": f"select *, {joined} as {identifier(name)} from source",
+        "item": [name if key == product else key.name for key in keys],
+    }
+    options = {"each variant": apart, f"each {product.name} as a whole": {"item": [key.name for key in keys]}}
+    return f"{variant.name} tells variants of one {product.name} apart. What should be forecast?", options

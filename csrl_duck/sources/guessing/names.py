@@ -16,7 +16,7 @@ DATE = (
 CALENDAR = f"{' '.join(PARTS.values())} date period weekday dow hour time minute"
 UNITS = (
     "demand units quantity qty sold menge anzahl stück absatz cantidad unidades quantité quantite qté quantidade qtd "
-    "qtde quantità aantal antal ilość množství количество adet 销量 数量 수량 pieces pcs"
+    "qtde quantità aantal antal ilość množství количество adet 销量 数量 수량 pieces pcs uds"
 )
 DEMAND = f"{UNITS} y volume sales ventas vendas ventes"
 PRODUCT = (
@@ -31,10 +31,12 @@ ADDRESS = "country city state province zip zipcode postcode postal address phone
 SALES = "sales demand orders order sold transactions"
 BARCODE = "sku ean upc gtin"
 CODE = f"id code no nr number nbr key {BARCODE}"
-PARTY = "vendor supplier seller customer client"
-LABEL = "name description desc title note notes comment bezeichnung"
+PARTY = "vendor supplier seller customer client buyer party staff cashier server employee user"
+VARIANT = "variant variation pricepointname size"
+NAME = "name description desc title bezeichnung"
+LABEL = f"{NAME} note notes comment"
 GROUP = "category group type family class brand size colour color"
-DOCUMENT = "order invoice receipt transaction ticket pedido rechnung beleg facture factura"
+DOCUMENT = "document doc order invoice receipt transaction ticket pedido rechnung beleg facture factura"
 PAPERWORK = f"{DOCUMENT} customer client kunde cashier payment cash email line row index user unnamed"
 OTHER_DATE = "ship shipped delivery due launch updated modified loaded expiry paid fulfilled cancelled"
 NOT_SOLD = "return returns returned refunded cancelled forecast budget target plan planned per pack"

@@ -2,13 +2,30 @@
 -- It is 0 outside the opening hours. Days that sold out count only if there are no others.
 {% import "macros/sums.sql" as sums %}
 {% set parts = config.forecast.part_starts | length %}
-with limits as (
-    -- Each level counts for as much as this many sales of the level below it.
-    select 100 as prior_sales
-),
-
-sold as materialized (
-    select cluster, kind, part, {{ sums.exact("weight * units / sale_size * if(capped, 1e-3, 1)") }} as sales
+{% macro total(value, by) %}(sum(({{ value | sql }})::decimal(38, 9)) over (partition by {{ by | sql }}))::double{% endmacro %}
+{# Moves `share` towards that of the rows alike in `by`, as far as the odd days and the even ones agree on the difference. #}
+{% macro shrunk(rows, by) %}
+    select * exclude (odd_excess, even_excess, due, belief) replace (share * (1 + belief * (odd_excess + even_excess) / due) as share)
+    from (
+        select *, least(greatest(
+            {{ total("4 * odd_excess * even_excess / due", by) }} / ({{ total("pow(odd_excess + even_excess, 2) / due", by) }} + 1e-9), 0
+        ), 0.999) as belief
+        from (
+            select
+                *,
+    {% for half in ("odd", "even") %}
+                {{ total("%s - share * %s_in_all" % (half, half), by ~ ", part") }} as {{ half | sql }}_excess,
+    {% endfor %}
+                {{ total("share * (odd_in_all + even_in_all)", by ~ ", part") }} + 1e-3 as due
+            from {{ rows | sql }}
+        )
+    )
+{% endmacro %}
+with sold as materialized (
+    select cluster, kind, part,
+{% for half, remainder in {"odd": "<>", "even": "="}.items() %}
+        {{ sums.exact("if(t %% 2 %s 0, weight * units / sale_size * if(capped, 1e-3, 1), 0)" % remainder) }} as {{ half | sql }},
+{% endfor %}
     from part_sales
     inner join sale_sizes using (item)
     inner join part_days using (t)
@@ -18,24 +35,28 @@ sold as materialized (
 ),
 
 cells as materialized (
-    select cluster, kind, part, coalesce(sales, 0) as sales
+    select cluster, kind, part, coalesce(odd, 0) as odd, coalesce(even, 0) as even
     from (select distinct cluster from item_clusters)
     cross join (select unnest(range({{ kinds }})) as kind)
     cross join (select unnest(range({{ parts }})) as part)
     left join sold using (cluster, kind, part)
 ),
 
-{% macro total(by) %}(sum(sales::decimal(38, 9)) over (partition by {{ by | sql }}))::double{% endmacro %}
-profiles as (
+of_all as (
     select
-        cluster,
-        kind,
-        part,
-        {{ total("part") }} / {{ total("1") }} as of_all,
-        ({{ total("kind, part") }} + prior_sales * of_all) / ({{ total("kind") }} + prior_sales) as of_kind,
-        ({{ total("cluster, kind, part") }} + prior_sales * of_kind) / ({{ total("cluster, kind") }} + prior_sales) as share
+        *,
+        {{ total("odd", "cluster, kind") }} as odd_in_all,
+        {{ total("even", "cluster, kind") }} as even_in_all,
+        {{ total("odd + even", "part") }} / {{ total("odd + even", "1") }} as share
     from cells
-    cross join limits
+),
+
+of_kinds as (
+{{ shrunk("of_all", "kind") }}
+),
+
+profiles as (
+{{ shrunk("of_kinds", "cluster") }}
 ),
 
 open_shares as (

@@ -3,7 +3,7 @@
 {% import "macros/staging.sql" as macros %}
 {% set links = inputs.links %}
 {% macro beside(key) %}{% for other in inputs.keys if other != key %} and own.{{ other }} = theirs.{{ other }}{% endfor %}{% endmacro %}
-with named as (
+with named as (  -- noqa: ST03
     select
         *,
         item in (select item from stock_rows) as is_stocked,
