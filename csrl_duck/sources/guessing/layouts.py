@@ -95,5 +95,8 @@ def variants_apart(keys: Sequence[Profile], variant: Profile) -> Question:
         "query": f"select *, {joined} as {identifier(name)} from source",
         "item": [name if key == product else key.name for key in keys],
     }
-    options = {"each variant": apart, f"each {product.name} as a whole": {"item": [key.name for key in keys]}}
+    options: dict[str, Settings] = {
+        "each variant": apart,
+        f"each {product.name} as a whole": {"item": [key.name for key in keys]},
+    }
     return f"{variant.name} tells variants of one {product.name} apart. What should be forecast?", options
