@@ -129,3 +129,19 @@ def test_icpf_recovers_a_familys_true_columns_better_than_boruta_alone(work):
         return np.mean(scores)
 
     assert recovery("icpf") > max(0.8, recovery("primary") + 0.15)
+
+
+def test_an_item_with_no_marks_takes_those_of_its_clusters_voters(work, marks):
+    own, pooled = marks
+    with work.schema("beyond_the_pilot") as beyond:
+        for table in ("voters", "item_marks"):
+            beyond.store(table, f"from {work.located(table)} limit 0")
+        assert ranked(beyond, "icpf") == ranked(work, "icpf")
+        found = ranked(beyond, "anchored")
+    for sku in LENGTHS:
+        votes, _, size = tally(own, sku)
+        by_cluster = {name for family, name in pooled if family == family_of(sku)}
+        assert {name for name, *_ in found[sku][: len(by_cluster)]} == by_cluster
+        assert len(found[sku]) >= CONFIG.model.candidates
+        for name, score, _ in found[sku]:
+            assert score == pytest.approx(0.7 * votes[name] / size + 0.3 * (name in by_cluster))

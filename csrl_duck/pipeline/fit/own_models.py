@@ -53,6 +53,7 @@ def fit_own_models(work: Workspace, panel: Panel, settings: Settings, features: 
             keep=["own_models"],
             title="Fitting the other items",
             only="other_items",
+            pilot_only=selection.votes_suffice(settings),
             draws=1,
             first_origin=-panel.frequency.memory,
         )

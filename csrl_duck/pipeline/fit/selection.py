@@ -37,10 +37,15 @@ def marker(settings: Settings, fallback: Fallback | None, as_published: bool = F
     return Function("mark_features", partial(mark_features, settings, as_published=as_published), returns, fallback)
 
 
+def votes_suffice(settings: Settings) -> bool:
+    """Whether the method can choose the features of an item that has marked none itself."""
+    return settings.method in ANCHORING or (settings.method == "icpf" and settings.icpf_scope == "cluster")
+
+
 def mark_items(work: Workspace, function: Function, items: str) -> None:
     """Leaves `item_marks` for the own items that this table lists."""
     step = Step("fit/selection/item_marks", function)
-    run_in_batches(work, step, keep=["item_marks"], title="Selecting features", only=items)
+    run_in_batches(work, step, keep=["item_marks"], title="Selecting features", only=items, pilot_only=False)
 
 
 def count_votes(work: Workspace, function: Function, methods: Collection[str]) -> None:

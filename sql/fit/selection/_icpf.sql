@@ -8,11 +8,11 @@ with ranked as (
         row_number() over (partition by item order by votes desc, cluster_votes.importance desc, name asc) as rank,
         rank() over (partition by item order by votes desc) as tied_rank
     from own_items
-    inner join item_marks using (item)
     inner join item_clusters using (item)
-    inner join cluster_votes using (cluster, position)
+    inner join cluster_votes using (cluster)
     inner join features using (position)
 {% if settings.icpf_scope == "item" %}
+    inner join item_marks using (item, position)
     where marked
 {% endif %}
 )

@@ -5,6 +5,9 @@ with partitions as (
     select item, list({'key': [t], 'y': target, 'x': {{ rows.features(features) }}}) as examples
     from examples
     semi join own_items using (item)
+{% if pilot_only %}
+    semi join pilot_items using (item)
+{% endif %}
     where split = 'train' and draw = 0
     group by item
 ),
