@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from importlib.resources import files
 
 from csrl_duck.commands.simulate.scope import MAX_ITEM_PERIODS
-from csrl_duck.config.data import MAX_COVARIATES, MAX_HORIZON
+from csrl_duck.config.forecast import MAX_HORIZON
+from csrl_duck.config.inputs import MAX_COVARIATES
 from csrl_duck.frequency import FREQUENCIES, Frequency
 from csrl_duck.pipeline.stage import MAX_CELLS, MAX_FORECASTS, covariates, inputs, origin, suppliers
 from csrl_duck.report import contents

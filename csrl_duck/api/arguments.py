@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from csrl_duck.config.data import WAYS, CostTerms
+from csrl_duck.config.costs import WAYS, CostTerms
 from csrl_duck.config.model import Backtest, Settings
 from csrl_duck.config.section import fold
 from csrl_duck.errors import InputError, suggest

@@ -1,14 +1,10 @@
 """The sections that say how goods flow: from place to place, and from components into kits."""
 
-from typing import Self
-
-from pydantic import model_validator
-
 from csrl_duck.config.stock import REVIEW, Deliveries
-from csrl_duck.config.table import OptionalColumn, Table
+from csrl_duck.config.table import OptionalColumn, Required
 
 
-class Network(Deliveries):
+class Network(Required, Deliveries):
     place: str | None = None
     """The key of the sales that names a place, and its column here; by default the one key that this table has."""
     supplied_by: str = "supplied_by"
@@ -22,13 +18,8 @@ class Network(Deliveries):
     def optional_columns(self) -> dict[str, OptionalColumn]:
         return super().optional_columns() | {"review": OptionalColumn()}
 
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self
 
-
-class Kits(Table):
+class Kits(Required):
     kit: str = "kit"
     """The column with what is sold."""
     component: str = "component"
@@ -40,8 +31,3 @@ class Kits(Table):
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
         return {"quantity": OptionalColumn(r"\b(qty|quantity|units|amount|count|per)\b")}
-
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self

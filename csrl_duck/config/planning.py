@@ -1,14 +1,12 @@
 """The sections in which a planner corrects the forecast, and tries out other plans."""
 
-from typing import Self
-
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from csrl_duck.config.section import Section
-from csrl_duck.config.table import Table
+from csrl_duck.config.table import Required
 
 
-class Overrides(Table):
+class Overrides(Required):
     start: str = "start"
     """The column with the first date that an override covers."""
     end: str = "end"
@@ -19,11 +17,6 @@ class Overrides(Table):
     """In place of units: the column with a factor on the forecast, such as 1.2."""
     reason: str = "reason"
     """The column that says why."""
-
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self
 
 
 class Scenario(Section):

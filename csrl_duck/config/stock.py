@@ -8,8 +8,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from csrl_duck.config.data import MAX_HORIZON, CostTerms
-from csrl_duck.config.table import Keyed, OptionalColumn, Table
+from csrl_duck.config.costs import CostTerms
+from csrl_duck.config.forecast import MAX_HORIZON
+from csrl_duck.config.table import Keyed, OptionalColumn, Required, Table
 from csrl_duck.config.units import Measured
 from csrl_duck.timeline import WEEKDAYS
 
@@ -170,7 +171,7 @@ class Stock(Terms, Keyed):
         return self
 
 
-class OpenOrders(Measured, Keyed):
+class OpenOrders(Required, Measured, Keyed):
     quantity: str = "quantity"
     """The column of units that are still to come."""
     due: str = "due"
@@ -180,13 +181,8 @@ class OpenOrders(Measured, Keyed):
 
     quantities = ("quantity",)
 
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self
 
-
-class Receipts(Keyed):
+class Receipts(Required, Keyed):
     supplier: str | None = None
     """The column of names. For a transfer, it names the place that sent it."""
     ordered: str = "ordered"
@@ -204,11 +200,6 @@ class Receipts(Keyed):
             "due": OptionalColumn(r"\b(due|promised|expected|eta)\b"),
             "quantity": OptionalColumn(),
         }
-
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self
 
 
 class Deliveries(Terms):
@@ -261,7 +252,7 @@ class Suppliers(Deliveries):
         }
 
 
-class SupplierClosures(Table):
+class SupplierClosures(Required):
     supplier: str | None = None
     """The column of names. An empty cell, or a table with no such column, is for all suppliers."""
     start: str = "start"
@@ -274,11 +265,6 @@ class SupplierClosures(Table):
             "supplier": OptionalColumn(r"\b(supplier|vendor|name)\b"),
             "end": OptionalColumn(r"\b(end|until|to|last|reopens?)\b"),
         }
-
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self
 
 
 def weekday_bits(written: str) -> int | None:
@@ -324,7 +310,7 @@ class Simulation(Terms, Keyed):
         return self
 
 
-class Incumbent(Keyed):
+class Incumbent(Required, Keyed):
     quantity: str
     """The column of units that your current forecast or order rule provides for a period."""
     date: str | None = None
@@ -334,8 +320,3 @@ class Incumbent(Keyed):
 
     def optional_columns(self) -> dict[str, OptionalColumn]:
         return {"made_on": OptionalColumn()}
-
-    @model_validator(mode="after")
-    def _has_a_table(self) -> Self:
-        self._require_source()
-        return self

@@ -1,6 +1,8 @@
 """What the sections that name a table share: how its rows find their items, and its optional keys their columns."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
+
+from pydantic import model_validator
 
 from csrl_duck.config.section import Names, fold
 from csrl_duck.config.source import Source
@@ -34,6 +36,15 @@ class Table(Source):
     def _require_source(self) -> None:
         if not self.given:
             raise ValueError("give `source`, a file or table, or `query`.")
+
+
+class Required(Table):
+    """A section that means nothing without its table."""
+
+    @model_validator(mode="after")
+    def _has_a_table(self) -> Self:
+        self._require_source()
+        return self
 
 
 class Keyed(Table):

@@ -12,7 +12,9 @@ import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from csrl_duck.config.data import Costs, Forecast, Items
+from csrl_duck.config.costs import Costs
+from csrl_duck.config.forecast import Forecast
+from csrl_duck.config.inputs import Items
 from csrl_duck.config.model import FeatureSettings, Settings
 from csrl_duck.config.table import Keyed
 from csrl_duck.engine.packing import as_table

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
-from csrl_duck.config.data import Sales
+from csrl_duck.config.inputs import Sales
 from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.engine.workspace import Workspace

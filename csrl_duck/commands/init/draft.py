@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from csrl_duck.commands.init.history import History
-from csrl_duck.config.data import Rule
+from csrl_duck.config.inputs import Rule
 from csrl_duck.config.section import fold
 from csrl_duck.config.source import Source
 from csrl_duck.errors import InputError

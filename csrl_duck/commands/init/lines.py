@@ -32,9 +32,7 @@ def guess_where(
         for each in tellings
         if each.having("no sale")
     ]
-    if unsure := next(
-        (each for each in tellings if each.having("unsure") and len(each.having("sale", "unsure")) > 1), None
-    ):
+    if unsure := next((each for each in tellings if each.leaves_a_choice), None):
         # In a ledger, what leaves is negative.
         choices = sorted(
             unsure.having("sale", "unsure"), key=lambda each: (each.verdict != "sale", each.units > 0, -abs(each.units))

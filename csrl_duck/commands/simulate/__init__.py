@@ -9,7 +9,7 @@ from csrl_duck.commands.simulate.our_orders import replay_ours
 from csrl_duck.commands.simulate.rules import replay_rules
 from csrl_duck.commands.simulate.scope import set_up
 from csrl_duck.config import Config
-from csrl_duck.config.data import MAX_HORIZON
+from csrl_duck.config.forecast import MAX_HORIZON
 from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from csrl_duck.commands.origins import earlier_panel
 from csrl_duck.commands.simulate.shelves import Policy, pass_period, trying
-from csrl_duck.config.data import MAX_HORIZON
+from csrl_duck.config.forecast import MAX_HORIZON
 from csrl_duck.config.stock import Stock
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.panel import Panel

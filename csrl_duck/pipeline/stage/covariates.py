@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import MAX_COVARIATES, Plan
+from csrl_duck.config.inputs import MAX_COVARIATES, Plan
 from csrl_duck.config.section import fold
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError

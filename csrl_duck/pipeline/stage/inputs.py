@@ -8,7 +8,7 @@ from datetime import date
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import Items, Plan, Verdicts
+from csrl_duck.config.inputs import Items, Plan, Verdicts
 from csrl_duck.config.source import Source
 from csrl_duck.config.table import Table
 from csrl_duck.engine.workspace import Workspace

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import Forecast
+from csrl_duck.config.forecast import Forecast
 from csrl_duck.engine.workspace import Workspace
 from csrl_duck.errors import InputError
 from csrl_duck.frequency import DAY, FREQUENCIES, WEEK, Frequency

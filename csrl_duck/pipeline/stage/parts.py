@@ -6,6 +6,7 @@ from csrl_duck.panel import Panel
 from csrl_duck.pipeline.findings import record
 from csrl_duck.pipeline.stage.side_tables import digest
 
+# A few sales just before opening are usual.
 _MOST_EARLY = 0.05
 
 
@@ -22,13 +23,13 @@ def stage_parts(work: Workspace, panel: Panel) -> None:
             else "If another column has them, name it in sales.time."
         )
         raise InputError(f"forecast.parts: {sales.time or sales.date!r} has no times of day. {cure}")
-    [(untimed,)] = work.db.execute("select count(*) from raw_sales where demand > 0 and clock is null").fetchall()
+    is_early = f"60 * hour(clock) + minute(clock) < {panel.config.forecast.part_starts[0]}"
+    [(rows, untimed, too_early)] = work.db.execute(
+        f"select count(*), count_if(clock is null), count_if({is_early}) from raw_sales where demand > 0"
+    ).fetchall()
     if untimed:
         action = "They count in their days, which are split as the other sales are."
         record(work, "warning", "Sales with no time of day", untimed, sales.time or sales.date, action)
-    first = panel.config.forecast.part_starts[0]
-    early = f"select count(*), count_if(60 * hour(clock) + minute(clock) < {first}) from raw_sales where demand > 0"
-    [(rows, too_early)] = work.db.execute(early).fetchall()
     if too_early > _MOST_EARLY * rows:
         action = 'They count in that part. To keep them apart, begin forecast.parts with "00:00".'
         record(work, "warning", "Sales before the first part of the day", too_early, sales.time or sales.date, action)

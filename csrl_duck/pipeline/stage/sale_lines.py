@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Literal, NamedTuple
 
-from csrl_duck.config.data import Sales
+from csrl_duck.config.inputs import Sales
 from csrl_duck.config.section import bare, fold, words
 from csrl_duck.engine.templates import identifier
 from csrl_duck.errors import InputError
@@ -61,6 +61,11 @@ class Telling(NamedTuple):
 
     def having(self, *verdicts: str) -> list[Value]:
         return [value for value in self.values if value.verdict in verdicts and value.units]
+
+    @property
+    def leaves_a_choice(self) -> bool:
+        """One kind of movement is no choice."""
+        return bool(self.having("unsure")) and len(self.having("sale", "unsure")) > 1
 
 
 def kind_of(name: str) -> Kind | None:
@@ -145,11 +150,10 @@ def _described(reader: Reader, column: Column, kind: Kind) -> Telling:
 
 
 def _doubts(telling: Telling, sales: Sales) -> bool:
-    undone, sold = telling.having("no sale"), telling.having("sale", "unsure")
+    undone = telling.having("no sale")
     if telling.kind == "mark":
         return 0 < sum(value.units for value in undone) <= _MOST_MARKED * sum(value.units for value in telling.values)
-    # One kind of movement is no choice, and nor are those that the user has chosen.
-    return bool(undone or (telling.having("unsure") and len(sold) > 1 and not _is_in(telling.name, sales.where)))
+    return bool(undone or (telling.leaves_a_choice and not _is_in(telling.name, sales.where)))
 
 
 def _turn_ledger(reader: Reader) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from csrl_duck.config import Config
-from csrl_duck.config.data import MAX_HORIZON
+from csrl_duck.config.forecast import MAX_HORIZON
 from csrl_duck.config.stock import Stock
 from csrl_duck.engine.steps import run
 from csrl_duck.engine.workspace import Workspace

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from csrl_duck.config.data import Rule
+from csrl_duck.config.inputs import Rule
 from csrl_duck.sources.guessing import names
 from csrl_duck.sources.guessing.profile import Profile, Rows
 
 _MAX_CATEGORIES = 20
 _CODE_DIGITS = 5
+# A table by item and date may repeat a few rows by mistake.
 _ONE_ROW_EACH = 0.95
 _MEASURES = (names.CAUSE, names.LEVEL, names.MONEY, names.DEMAND, "total")
 

@@ -83,9 +83,11 @@ def _likest_an_item(rows: Rows, products: Sequence[Profile], labels: Sequence[Pr
 
 def variant_of(rows: Rows, keys: Sequence[Profile], columns: Sequence[Profile]) -> Profile | None:
     """A column that tells one product's sizes or colours apart."""
+    if any(key.named(names.BARCODE) for key in keys):
+        return None
     for column in (c for c in columns if c.named(names.VARIANT) and not c.is_number and c.filled):
         some = rows.having(*keys, column)
-        if some.recurs(column) and not some.fix(keys, column) and not any(key.named(names.BARCODE) for key in keys):
+        if some.recurs(column) and not some.fix(keys, column):
             return column
     return None
 
